@@ -1,0 +1,42 @@
+.DEFAULT_GOAL := help
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+UV := .tools/bin/uv
+READY := $(VENV)/.ready
+export PATH := $(BIN):$(PATH)
+
+.PHONY: help setup demo test lint lock
+
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-12s %s\n", $$1, $$2}'
+
+setup: $(READY) ## Install the locked environment, and Java if there is none
+	@$(BIN)/python scripts/install_java.py
+
+demo: setup ## Find synonyms in the prose of NumPy's and SciPy's documentation
+	$(BIN)/python scripts/demo_corpus.py out/demo-corpus
+	$(BIN)/mwtsyn run out/demo-corpus --output out/demo
+	$(BIN)/mwtsyn lookup out/demo "sample rate" "stopping criterion" "step size"
+
+test: setup ## Run the tests
+	$(BIN)/pytest
+
+lint: setup ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock: $(UV) ## Pin the dependencies of pyproject.toml again
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--group dev pyproject.toml --output-file requirements.lock
+
+$(UV):
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv==0.14.0
+
+$(READY): requirements.lock pyproject.toml | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11,<3.14' $(VENV)
+	$(UV) pip sync --quiet --compile-bytecode --python $(VENV) requirements.lock
+	$(UV) pip install --quiet --python $(VENV) --no-deps --editable .
+	touch $@

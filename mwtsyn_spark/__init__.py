@@ -1,0 +1,24 @@
+"""Ranked synonyms of multi-word terms, from a corpus, on Spark."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mwtsyn_spark.errors import InputError
+
+if TYPE_CHECKING:
+    from mwtsyn_spark.pipeline.run import run
+    from mwtsyn_spark.thesaurus.lookup import lookup
+
+__all__ = ["InputError", "lookup", "run"]
+
+_VERBS = {
+    "run": "pipeline.run",
+    "lookup": "thesaurus.lookup",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on demand, so that `lookup` and Spark's workers do not import the whole package.
+    if name not in _VERBS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_VERBS[name]}"), name)

@@ -1,0 +1,75 @@
+"""Whole-array steps that the kernels share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def offsets(lengths: Array) -> Array:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """The ranges `start .. start + length`, end to end."""
+    edges = offsets(lengths)
+    return np.arange(edges[-1]) + np.repeat(starts - edges[:-1], lengths)
+
+
+def lists(values: pa.Array | Array, lengths: Array) -> pa.ListArray:
+    return pa.ListArray.from_arrays(offsets(lengths).astype(np.int32), values)
+
+
+def matrix(column: pa.Array | pa.ChunkedArray) -> Array:
+    """A column of equally long lists."""
+    values = pc.list_flatten(column).to_numpy()
+    return values.reshape(len(column), len(values) // max(len(column), 1))
+
+
+def run_starts(*columns: Array) -> Array:
+    """Where each run of equal rows begins."""
+    changed = np.arange(len(columns[0])) == 0
+    for column in columns:
+        changed[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(changed)
+
+
+def place_in_run(groups: Array) -> Array:
+    """0, 1, 2, ... within each run of equal values."""
+    starts = run_starts(groups)
+    return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
+
+
+def first_of_each(groups: Array, k: int | Array, order: Sequence[Array]) -> Array:
+    """The rows that come first in their group, sorted by group and then by `order`."""
+    rows = np.lexsort((*reversed(order), groups))
+    return rows[place_in_run(groups[rows]) < (k[rows] if isinstance(k, np.ndarray) else k)]
+
+
+def sum_by_key(keys: Array, counts: Array) -> tuple[Array, Array]:
+    # Callers pass a few sorted runs end to end, which a stable sort only has to merge.
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = run_starts(keys)
+    return keys[starts], np.add.reduceat(counts[order], starts)
+
+
+def positions(values: Array, within: Array) -> Array:
+    """Each value's index in `within`, or -1."""
+    found = pc.index_in(pa.array(values), value_set=pa.array(within))
+    return found.fill_null(-1).to_numpy().astype(np.int64)
+
+
+def unit(vectors: Array) -> Array:
+    """Rows of length 1. A zero row stays zero, so no cosine is ever NaN."""
+    norms = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return vectors / np.maximum(norms, 1e-12)

@@ -1,0 +1,78 @@
+"""The `mwtsyn` command. `jobs/` calls the same `main` under spark-submit."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import mwtsyn_spark
+from mwtsyn_spark.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = vars(_parser().parse_args(arguments))
+    try:
+        print(options.pop("verb")(**options))
+    except InputError as error:
+        print(f"mwtsyn: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 1
+    return 0
+
+
+# Each verb imports what it needs: those without Spark must start at once.
+def _run(settings: list[tuple[str, str]], **options: Any) -> str:
+    from mwtsyn_spark.pipeline.summary import summary
+
+    return summary(mwtsyn_spark.run(settings=dict(settings), **options))
+
+
+def _lookup(**options: Any) -> str:
+    from mwtsyn_spark.thesaurus.lookup import describe, lookup
+
+    return "\n\n".join(map(describe, lookup(**options)))
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form section.key=value")
+    return key.strip(), value.strip()
+
+
+def _add_job_arguments(job: argparse.ArgumentParser) -> None:
+    job.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, globs or URIs")
+    job.add_argument("--output", required=True, metavar="OUT", help="folder for the tables")
+    job.add_argument("--lang", type=str.lower, choices=["en", "fr"], help="default: en")
+    job.add_argument("--config", metavar="FILE", help="settings, in TOML")
+    job.add_argument(
+        "--set",
+        dest="settings",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="section.key=value",
+        help="one setting; wins over --config",
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mwtsyn", description=mwtsyn_spark.__doc__)
+    verbs = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = verbs.add_parser("run", help="rank the synonyms of a corpus's terms")
+    run.set_defaults(verb=_run)
+    _add_job_arguments(run)
+    run.add_argument("--queries", metavar="FILE", help="one term a line; default: the best terms")
+    run.add_argument(
+        "--references", metavar="FILE", help="term and synonym a line, to score against"
+    )
+    run.add_argument("--methods", metavar="NAME,...", help="default: full-comp-sg")
+    run.add_argument("--top", type=int, metavar="K", help="candidates kept per query; default: 20")
+
+    lookup = verbs.add_parser("lookup", help="print a term's synonyms from a finished run")
+    lookup.set_defaults(verb=_lookup)
+    lookup.add_argument("output", metavar="OUT")
+    lookup.add_argument("terms", nargs="+", metavar="TERM")
+    return parser

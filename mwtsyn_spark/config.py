@@ -1,0 +1,137 @@
+"""Every setting, with its default. A stage reads only its own section."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.text.decoding import decode
+
+
+def _split_commas(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return [item.strip(" \"'") for item in value.strip("[]").split(",") if item.strip()]
+
+
+Commas = BeforeValidator(_split_commas)
+Positive = Annotated[int, Field(ge=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class CorpusConfig(Section):
+    min_words: Positive = Field(50, description="A smaller corpus is refused.")
+
+
+class VocabularyConfig(Section):
+    max_words: int = Field(
+        1_000_000, ge=100, le=8_000_000, description="Distinct words kept; the rarest go first."
+    )
+
+
+class TermsConfig(Section):
+    min_frequency: Positive | None = Field(
+        None, description="The frequency floor. Unset, it follows the size of the corpus."
+    )
+    max_length: int = Field(5, ge=2, le=8, description="Words in a term, articles aside.")
+    max_terms: int = Field(
+        1_000_000, ge=100, le=8_000_000, description="Past this many terms the floor rises."
+    )
+    examples: int = Field(2, ge=1, le=10, description="Example sentences kept per term.")
+
+
+class ContextsConfig(Section):
+    window: int = Field(3, ge=1, le=50, description="Content words counted on each side.")
+
+
+class EmbeddingsConfig(Section):
+    dimensions: int = Field(100, ge=2, le=2000, description="Length of a word vector.")
+    window: int = Field(5, ge=1, le=50, description="Content words seen on each side.")
+    epochs: Positive = Field(15, description="Passes over the text, if the budget allows.")
+    token_budget: int = Field(
+        12_000_000, ge=0, description="Content words trained on, over all epochs. 0: no limit."
+    )
+    min_count: Positive = Field(
+        2, description="Rarer words get no vector, unless terms that rare are kept."
+    )
+    negative: int = Field(
+        0, ge=0, le=50, description="Negative samples, beside hierarchical softmax."
+    )
+    sample: float = Field(1e-3, ge=0, lt=1, description="Threshold for downsampling common words.")
+    seed: int = Field(1, ge=0, lt=2**31, description="Seed of the training.")
+
+
+class RankingConfig(Section):
+    methods: Annotated[tuple[str, ...], Commas] = Field(
+        ("full-comp-sg",), min_length=1, description="The methods to run (`--methods`)."
+    )
+    top: int = Field(20, ge=1, le=1000, description="Candidates kept per query (`--top`).")
+    max_queries: Positive = Field(20_000, description="Terms queried when there is no `--queries`.")
+
+
+class SparkConfig(Section):
+    partitions: Positive | None = Field(
+        None, description="Tasks per stage. Unset, it follows the cores and the input."
+    )
+
+
+class Config(Section):
+    lang: Literal["en", "fr"] = Field("en", description="The corpus's language (`--lang`).")
+    corpus: CorpusConfig = CorpusConfig()
+    vocabulary: VocabularyConfig = VocabularyConfig()
+    terms: TermsConfig = TermsConfig()
+    contexts: ContextsConfig = ContextsConfig()
+    embeddings: EmbeddingsConfig = EmbeddingsConfig()
+    ranking: RankingConfig = RankingConfig()
+    spark: SparkConfig = SparkConfig()
+
+
+def settings() -> dict[str, Any]:
+    """Each dotted key with its pydantic field."""
+    found: dict[str, Any] = {}
+    for name, field in Config.model_fields.items():
+        if isinstance(field.default, Section):
+            found |= {f"{name}.{key}": f for key, f in type(field.default).model_fields.items()}
+        else:
+            found[name] = field
+    return found
+
+
+def load(file: storage.Location | None, *overrides: Mapping[str, Any]) -> Config:
+    """Defaults, then the TOML file, then the dotted overrides that are not None."""
+    values = _read(file) if file else {}
+    values |= {key: value for some in overrides for key, value in some.items() if value is not None}
+    nested: dict[str, Any] = {}
+    known = settings()
+    for key, value in values.items():
+        if key not in known:
+            near = difflib.get_close_matches(key, known, n=1)
+            hint = f"Did you mean {near[0]}?" if near else f"The settings are: {', '.join(known)}."
+            raise InputError(f"Unknown setting {key}. {hint}")
+        section, _, name = key.rpartition(".")
+        (nested.setdefault(section, {}) if section else nested)[name] = value
+    try:
+        return Config(**nested)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"][:2]))
+        raise InputError(f"Setting {key} cannot be {first['input']!r}: {first['msg']}.") from None
+
+
+def _read(file: storage.Location) -> dict[str, Any]:
+    try:
+        parsed = tomllib.loads(decode(storage.read_input(file), str(file)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{file} is not valid TOML: {error}") from None
+    flat: dict[str, Any] = {}
+    for name, value in parsed.items():
+        is_section = isinstance(value, dict)
+        flat |= {f"{name}.{key}": v for key, v in value.items()} if is_section else {name: value}
+    return flat

@@ -1,0 +1,1 @@
+"""Windowed co-occurrence and association weights."""

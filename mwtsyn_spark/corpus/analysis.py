@@ -1,0 +1,49 @@
+"""Paragraphs to tokens and keys. Nothing here depends on the rest of the corpus."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import to_arrow_schema
+
+from mwtsyn_spark import kernels
+from mwtsyn_spark.arrays import whole
+from mwtsyn_spark.text.paragraphs import sentences
+from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
+
+
+def analyse(paragraphs: DataFrame, lang: str) -> DataFrame:
+    """Replace `text` by `tokens` and `keys`, each with one line per sentence."""
+    others = to_arrow_schema(paragraphs.drop("text").schema)
+    schema = pa.schema([*others, ("tokens", pa.string()), ("keys", pa.string())])
+
+    def kernel(block: pa.Table) -> Iterator[pa.Table]:
+        analysed = (analyse_text(text, lang) for text in block["text"].to_pylist())
+        tokens, keys = zip(*analysed, strict=True)
+        yield block.append_column("tokens", pa.array(tokens)).append_column("keys", pa.array(keys))
+
+    return kernels.map_blocks(paragraphs, kernel, schema, block_bytes=4 << 20)
+
+
+def analyse_text(paragraph: str, lang: str) -> tuple[str, str]:
+    analysed = list(map(tokeniser(lang).analyse, sentences(paragraph, lang)))
+    return "\n".join(tokens for tokens, _ in analysed), "\n".join(keys for _, keys in analysed)
+
+
+def split_sentences(column: pa.ChunkedArray) -> pa.Array:
+    return whole(pc.list_flatten(pc.split_pattern(column, "\n")))
+
+
+def split_keys(sentences: pa.Array) -> pa.ListArray:
+    """Each sentence's keys, the last being END."""
+    return pc.split_pattern(sentences, " ")
+
+
+def split_tokens(sentences: pa.Array) -> pa.Array:
+    """All the tokens, in step with the flattened keys."""
+    return pc.split_pattern(sentences, SEPARATOR).flatten()
+
+
+def plain_text(sentences: pa.Array) -> pa.Array:
+    return pc.ascii_rtrim(pc.replace_substring(sentences, SEPARATOR, ""), " ")

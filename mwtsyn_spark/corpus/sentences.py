@@ -1,0 +1,65 @@
+"""Sentences of word ids: the table that every later stage reads."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+from pyspark.sql import DataFrame
+
+from mwtsyn_spark import kernels
+from mwtsyn_spark.arrays import Array, offsets, whole
+from mwtsyn_spark.corpus.analysis import split_keys, split_sentences
+from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
+
+# `words` holds int32 ids, END_ID last. As bytes they cross the JVM without being unpacked.
+SENTENCES = pa.schema(
+    {"hash": pa.int64(), "source": pa.string(), "tokens": pa.string(), "words": pa.binary()}
+)
+
+
+def encode(paragraphs: DataFrame, vocabulary: Vocabulary) -> DataFrame:
+    shared = kernels.share(paragraphs, vocabulary)
+
+    def kernel(block: pa.Table) -> Iterator[pa.Table]:
+        yield encode_block(block, shared.value)
+
+    return kernels.map_blocks(paragraphs, kernel, SENTENCES, 32 << 20)
+
+
+def encode_block(block: pa.Table, vocabulary: Vocabulary) -> pa.Table:
+    sentences = split_sentences(block["keys"])
+    keys = split_keys(sentences)
+    per_paragraph = pc.count_substring(block["keys"], "\n").to_numpy() + 1
+    hashes = map(xxhash.xxh3_64_intdigest, sentences.cast(pa.binary()).to_pylist())
+    return pa.table(
+        {
+            "hash": (np.fromiter(hashes, np.uint64) >> np.uint64(1)).astype(np.int64),
+            "source": block["source"].take(np.repeat(np.arange(len(block)), per_paragraph)),
+            "tokens": split_sentences(block["tokens"]),
+            "words": pack(vocabulary.ids(keys.flatten()), pc.list_value_length(keys).to_numpy()),
+        }
+    )
+
+
+def pack(words: Array, lengths: Array) -> pa.Array:
+    edges = (offsets(lengths) * 4).astype(np.int32)
+    buffers = [None, pa.py_buffer(edges), pa.py_buffer(words.astype(np.int32))]
+    return pa.Array.from_buffers(pa.binary(), len(lengths), buffers)
+
+
+def word_ids(block: pa.Table) -> Array:
+    """The ids of all the block's sentences, end to end."""
+    column = whole(block["words"].cast(pa.large_binary()))
+    if not len(column):
+        return np.empty(0, np.int32)
+    _, edges, data = column.buffers()
+    first, last = np.frombuffer(edges, np.int64)[[column.offset, column.offset + len(column)]]
+    return np.frombuffer(data[first:last], np.int32)
+
+
+def sentence_numbers(words: Array) -> Array:
+    """The row that each id came from."""
+    ends = words == END_ID
+    return np.cumsum(ends, dtype=np.int32) - ends

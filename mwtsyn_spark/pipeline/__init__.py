@@ -1,0 +1,1 @@
+"""Stages, their stored tables, and the jobs that chain them."""

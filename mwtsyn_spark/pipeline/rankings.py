@@ -1,0 +1,142 @@
+"""The tables that depend on the user's lists: queries, candidates and metrics."""
+
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+
+from mwtsyn_spark import tables
+from mwtsyn_spark.arrays import Array
+from mwtsyn_spark.evaluation import metrics
+from mwtsyn_spark.pipeline.fingerprints import code_version
+from mwtsyn_spark.pipeline.methods import Method
+from mwtsyn_spark.pipeline.stages import Stages, once
+from mwtsyn_spark.pipeline.store import Facts, Table
+from mwtsyn_spark.ranking import distribution, queries
+from mwtsyn_spark.terms.index import Terms
+
+
+class Rankings:
+    def __init__(
+        self,
+        stages: Stages,
+        methods: dict[str, Method],
+        asked: list[str] | None,
+        pairs: list[tuple[str, str]],
+    ) -> None:
+        self.stages, self.store, self.config = stages, stages.store, stages.config.ranking
+        self.methods, self.asked, self.pairs = methods, asked, pairs
+        self.locks, self.results = stages.locks, stages.results
+
+    def match(self, texts: list[str]) -> Terms:
+        return queries.match(
+            texts, self.stages.terms(), self.stages.vocabulary(), self.stages.frequencies
+        )
+
+    @once
+    def references(self) -> metrics.References:
+        both = self.match([text for pair in self.pairs for text in pair])
+        return metrics.References(*(both.take(np.arange(side, len(both), 2)) for side in (0, 1)))
+
+    @once
+    def queries(self) -> Terms:
+        if self.asked is None:
+            chosen = queries.best_multiword(self.stages.terms(), self.config.max_queries)
+        else:
+            chosen = self.match(self.asked)
+        return queries.distinct(chosen.join(self.references().queries) if self.pairs else chosen)
+
+    def depths(self) -> Array:
+        listed = np.isin(self.queries().ids, self.references().queries.ids if self.pairs else [])
+        return np.maximum(self.config.top, listed * metrics.DEPTH)
+
+    @once
+    def ranking(self, name: str) -> Table:
+        method, stages = self.methods[name], self.stages
+
+        def build(_: Facts) -> DataFrame:
+            return distribution.rank(
+                self.store.session.spark,
+                name,
+                method.maker(stages),
+                self.queries(),
+                stages.terms(),
+                self.depths(),
+                stages.config.lang,
+                stages.tasks,
+            )
+
+        inputs = (
+            stages.terms_table().key,
+            [stages.vectors_table(model).key for model in method.models],
+            method.inputs(stages),
+            self.asked or self.config.max_queries,
+            [query for query, _ in self.pairs],
+            self.config.top,
+            code_version("ranking"),
+        )
+        return self.store.table(f"ranking_{name}", inputs, build)
+
+    @once
+    def candidates(self) -> Table:
+        parts = [self.ranking(name) for name in self.methods]
+        if len(parts) == 1 and not self.pairs:
+            return parts[0]
+        return self.store.table(
+            "candidates",
+            [part.key for part in parts],
+            lambda _: reduce(DataFrame.unionByName, map(self.store.frame, parts)).where(
+                f"rank <= {self.config.top}"
+            ),
+        )
+
+    def statuses(self) -> Table:
+        candidates = self.candidates()
+
+        def build(facts: Facts) -> pa.Table:
+            asked = self.queries()
+            firsts = self.store.read(candidates, ["query_id"], pc.field("rank") == 1)
+            answered = np.isin(asked.ids, firsts["query_id"].to_numpy())
+            min_count = self.stages.training_config().min_count
+            status = queries.statuses(asked, answered, self.stages.vocabulary(), min_count)
+            facts["statuses"] = {
+                str(s): int(n) for s, n in zip(*np.unique(status, return_counts=True), strict=True)
+            }
+            return pa.table([asked.text, asked.ids, status], schema=tables.QUERIES)
+
+        return self.store.table("queries", candidates.key, build)
+
+    @once
+    def ranks(self, name: str) -> pa.Table:
+        listed = pc.field("query_id").isin(self.references().queries.ids)
+        ranking = self.store.read(self.ranking(name), ["query_id", "candidate_id", "rank"], listed)
+        return metrics.reference_ranks(self.references(), ranking, self.stages.terms())
+
+    def evaluation(self) -> dict[str, Table]:
+        inputs = (
+            [self.ranking(name).key for name in self.methods],
+            self.pairs,
+            code_version("evaluation"),
+        )
+
+        def ranks(_: Facts) -> pa.Table:
+            rows = [
+                row | {"method": name, "protocol": "open"}
+                for name in self.methods
+                for row in self.ranks(name).to_pylist()
+            ]
+            return pa.Table.from_pylist(rows, tables.REFERENCE_RANKS)
+
+        def figures(_: Facts) -> pa.Table:
+            rows = [
+                {"method": n, "protocol": "open"} | metrics.metrics(self.ranks(n))
+                for n in self.methods
+            ]
+            return pa.Table.from_pylist(rows, tables.METRICS)
+
+        return {
+            "reference_ranks": self.store.table("reference_ranks", inputs, ranks),
+            "metrics": self.store.table("metrics", inputs, figures),
+        }

@@ -1,0 +1,144 @@
+"""The main job."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import reduce
+from importlib.metadata import version
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession
+
+from mwtsyn_spark import tables
+from mwtsyn_spark.config import Config, load
+from mwtsyn_spark.corpus.sources import list_files
+from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.pipeline.methods import choose
+from mwtsyn_spark.pipeline.progress import Progress
+from mwtsyn_spark.pipeline.rankings import Rankings
+from mwtsyn_spark.pipeline.session import Session
+from mwtsyn_spark.pipeline.stages import Stages
+from mwtsyn_spark.pipeline.store import Facts, Store, Table
+from mwtsyn_spark.storage import Location, absolute
+from mwtsyn_spark.text.lists import read_pairs, read_terms
+
+
+def run(
+    inputs: Location | Sequence[Location],
+    output: Location,
+    *,
+    lang: str | None = None,
+    queries: Location | None = None,
+    references: Location | None = None,
+    methods: str | Sequence[str] | None = None,
+    top: int | None = None,
+    config: Location | None = None,
+    settings: Mapping[str, Any] | None = None,
+    spark: SparkSession | None = None,
+) -> Run:
+    """Rank the synonyms of a corpus's terms, and publish the tables under `output`.
+
+    The arguments are those of `mwtsyn run`; `settings` holds its `--set` pairs. A given session
+    is used as it is and left running. Raises InputError for what the command exits with 2 on.
+    """
+    started = time.monotonic()
+    flags = {"lang": lang, "ranking.methods": methods, "ranking.top": top}
+    chosen = load(config, settings or {}, flags)
+    rankers = choose(chosen.ranking.methods)
+    asked = read_terms(queries) if queries else None
+    pairs = read_pairs(references) if references else []
+    with open_stages(inputs, output, "latest", chosen, spark) as stages:
+        rankings = Rankings(stages, rankers, asked, pairs)
+        published = _build(stages, rankings)
+        lists = {"queries": queries, "references": references}
+        manifest = describe_corpus(stages, inputs)
+        manifest["inputs"] |= {name: absolute(file) for name, file in lists.items() if file}
+        manifest["counts"]["queries"] = published["queries"].facts["statuses"]
+        manifest["timings"] = stages.store.progress.seconds | {
+            "total": round(time.monotonic() - started, 2)
+        }
+        return stages.store.publish("latest", published, manifest)
+
+
+@contextmanager
+def open_stages(
+    inputs: Location | Sequence[Location],
+    output: Location,
+    name: str,
+    config: Config,
+    spark: SparkSession | None,
+) -> Iterator[Stages]:
+    """The corpus's stages, for a job that will publish `name`."""
+    files = list_files(_several(inputs), absolute(output))
+    with (
+        closing(Session(spark, sum(file.size for file in files))) as session,
+        Progress() as progress,
+    ):
+        store = Store(output, session, progress)
+        store.check(name)
+        yield Stages(store, files, config)
+
+
+def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Facts:
+    terms = stages.terms_table().facts
+    return {
+        "version": version("mwtsyn"),
+        "settings": stages.config.model_dump(mode="json"),
+        "inputs": {"paths": [absolute(path) for path in _several(inputs)]},
+        "counts": {
+            "files": len(stages.files),
+            "bytes": sum(file.size for file in stages.files),
+            "dropped": stages.rejected().facts["reasons"],
+            "sentences": stages.sentences().facts["rows"],
+            "words": stages.words(),
+            "word_floor": stages.vocabulary_table().facts["floor"],
+            "terms": terms["rows"],
+            "multiword_terms": terms["multiword"],
+            "frequency_floor": terms["floor"],
+            "wanted_frequency_floor": terms["wanted_floor"],
+        },
+    }
+
+
+def _several(inputs: Location | Sequence[Location]) -> Sequence[Location]:
+    return [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+
+
+def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:
+    stages.sentences()
+    models = sorted({model for method in rankings.methods.values() for model in method.models})
+    # Training holds one core for long, so the stages that do not need it run beside it.
+    with ThreadPoolExecutor(len(models) + 1) as pool:
+        training = [pool.submit(stages.vectors_table, model) for model in models]
+        terms = stages.terms_table()
+        for method in rankings.methods.values():
+            method.inputs(stages)
+        cooccurrence = stages.cooccurrence()
+        vectors = [future.result() for future in training]
+    return {
+        "candidates": rankings.candidates(),
+        "queries": rankings.statuses(),
+        "terms": terms,
+        "term_counts": stages.term_counts(),
+        "vocabulary": stages.vocabulary_table(),
+        "cooccurrence": cooccurrence,
+        "vectors": _all_vectors(stages.store, vectors),
+        "rejected": stages.rejected(),
+        **(rankings.evaluation() if rankings.pairs else {}),
+    }
+
+
+def _all_vectors(store: Store, parts: list[Table]) -> Table:
+    if len(parts) == 1:
+        return parts[0]
+
+    def build(_: Facts) -> Any:
+        return (
+            reduce(DataFrame.unionByName, map(store.frame, parts))
+            if parts
+            else tables.VECTORS.empty_table()
+        )
+
+    return store.table("vectors", [part.key for part in parts], build)

@@ -1,0 +1,91 @@
+"""Spark, started only when a table has to be built, and sized when we are the ones to launch it."""
+
+import os
+import shutil
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import SparkSession
+
+from mwtsyn_spark.errors import InputError
+
+_BUNDLED_JAVA = Path(sys.prefix, "java", "lib", "jvm")
+_SQL = {
+    "spark.sql.parquet.compression.codec": "zstd",
+    "spark.io.compression.zstd.level": "1",
+    "spark.hadoop.parquet.compression.codec.zstd.level": "1",
+    "spark.sql.files.maxPartitionBytes": "32m",
+    "spark.sql.files.openCostInBytes": "256k",
+    "spark.sql.parquet.columnarReaderBatchSize": "512",
+    "spark.hadoop.parquet.block.size": str(16 << 20),
+    "spark.ui.showConsoleProgress": "false",
+    "spark.log.level": "ERROR",
+}
+
+
+class Session:
+    def __init__(self, given: SparkSession | None, input_bytes: int) -> None:
+        self._spark = given or SparkSession.getActiveSession()
+        self._owned = self._spark is None
+        self._input_bytes = input_bytes
+        self._lock = threading.Lock()
+
+    @property
+    def spark(self) -> SparkSession:
+        with self._lock:
+            self._spark = self._spark or start(self._input_bytes)
+        return self._spark
+
+    @property
+    def cores(self) -> int:
+        return self.spark.sparkContext.defaultParallelism
+
+    def close(self) -> None:
+        if self._owned and self._spark:
+            self._spark.stop()
+
+
+def start(input_bytes: int = 0) -> SparkSession:
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    settings = dict(_SQL)
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # else spark-submit has already made the JVM
+        _find_java()
+        settings |= _local_settings(input_bytes)
+    else:
+        # What the user passed to spark-submit wins.
+        SparkContext._ensure_initialized()
+        given = SparkConf()
+        settings = {key: value for key, value in settings.items() if not given.contains(key)}
+    return SparkSession.builder.appName("mwtsyn").config(map=dict(settings)).getOrCreate()
+
+
+def _find_java() -> None:
+    if _BUNDLED_JAVA.is_dir():
+        os.environ["JAVA_HOME"] = str(_BUNDLED_JAVA)
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which(os.path.join(home, "bin", "java") if home else "java"):
+        raise InputError(
+            "Spark needs Java 17 or 21. Install it, and put it on PATH or set JAVA_HOME."
+        )
+
+
+def _local_settings(input_bytes: int) -> dict[str, str]:
+    cores = os.cpu_count() or 1
+    # Most of the work is in Python workers, so the JVM gets a quarter of the machine at most.
+    wanted = (1024 + 256 * cores) + 10 * (input_bytes >> 20)
+    heap = max(1024, min(wanted, 1024 * (1 + cores), psutil.virtual_memory().total >> 22))
+    logging = Path(__file__).with_name("log4j2.properties").as_uri()
+    java = [f"-Dlog4j2.configurationFile={logging}", "-XX:+UseParallelGC"]
+    # The optimising compiler costs a short job more time than it saves.
+    java += ["-XX:TieredStopAtLevel=1"] * (input_bytes < 20 << 20)
+    return {
+        "spark.driver.memory": f"{heap}m",
+        "spark.driver.maxResultSize": "0",
+        "spark.driver.extraJavaOptions": " ".join(java),
+        "spark.driver.host": "127.0.0.1",
+        "spark.sql.shuffle.partitions": str(max(2 * cores, input_bytes >> 25)),
+        "spark.ui.enabled": "false",
+    }

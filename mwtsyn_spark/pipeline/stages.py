@@ -1,0 +1,209 @@
+"""The corpus's tables. Each stage names what it depends on, and is built at most once."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+
+from mwtsyn_spark.arrays import Array
+from mwtsyn_spark.config import Config, EmbeddingsConfig
+from mwtsyn_spark.contexts.cooccurrence import cooccurrence
+from mwtsyn_spark.corpus import analysis, duplicates, reading, sentences
+from mwtsyn_spark.corpus.sources import SourceFile
+from mwtsyn_spark.corpus.vocabulary import RARE_ID, Vocabulary, count_words, number_words
+from mwtsyn_spark.embeddings import sampling, training
+from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.pipeline.fingerprints import code_version
+from mwtsyn_spark.pipeline.store import Facts, Store, Table
+from mwtsyn_spark.terms import counts, index
+from mwtsyn_spark.terms.extraction import describe_terms
+from mwtsyn_spark.text.language import Kind
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+_WORDS_PER_BUCKET = 3_000_000
+
+
+def once(method: Method) -> Method:
+    """Remember a stage's result. A thread that asks meanwhile waits for it."""
+
+    @wraps(method)
+    def remembered(self: Any, *arguments: Any) -> Any:
+        key = (method.__qualname__, *arguments)
+        with self.locks.setdefault(key, threading.Lock()):
+            if key not in self.results:
+                self.results[key] = method(self, *arguments)
+        return self.results[key]
+
+    return cast(Method, remembered)
+
+
+class Stages:
+    def __init__(self, store: Store, files: list[SourceFile], config: Config) -> None:
+        self.store, self.files, self.config = store, files, config
+        self.locks: dict[Any, threading.Lock] = {}
+        self.results: dict[Any, Any] = {}
+
+    @property
+    def tasks(self) -> int:
+        return self.config.spark.partitions or self.store.session.cores
+
+    @property
+    def buckets(self) -> int:
+        """Enough shares of a shuffle to keep each one's memory bounded, and the cores even."""
+        return self.config.spark.partitions or max(
+            2 * self.tasks, self.words() // _WORDS_PER_BUCKET
+        )
+
+    @once
+    def paragraphs(self) -> Table:
+        lang = self.config.lang
+
+        def build(_: Facts) -> DataFrame:
+            reading.require_text(self.files, lang, self.config.corpus)
+            tasks = self.config.spark.partitions or max(
+                self.tasks, sum(f.size for f in self.files) >> 26
+            )
+            read = reading.read(self.store.session.spark, self.files, lang, tasks)
+            # A few large files would otherwise leave cores idle during the costlier step.
+            return analysis.analyse(
+                read if len(self.files) >= 4 * tasks else read.repartition(tasks, "hash"), lang
+            )
+
+        inputs = self.files, lang, self.config.corpus, code_version("text", "corpus")
+        return self.store.table("paragraphs", inputs, build)
+
+    @once
+    def rejected(self) -> Table:
+        paragraphs = self.paragraphs()
+
+        def describe(table: Table) -> Facts:
+            return {"reasons": dict(self.store.frame(table).groupBy("reason").count().collect())}
+
+        return self.store.table(
+            "rejected",
+            paragraphs.key,
+            lambda _: duplicates.rejected(self.store.frame(paragraphs)),
+            describe,
+        )
+
+    def kept(self) -> DataFrame:
+        return duplicates.kept(
+            self.store.frame(self.paragraphs()), self.store.frame(self.rejected())
+        )
+
+    @once
+    def vocabulary_table(self) -> Table:
+        lang, config = self.config.lang, self.config.vocabulary
+
+        def build(facts: Facts) -> pa.Table:
+            table = number_words(count_words(self.kept(), lang), lang, config)
+            count, kind = table["count"].to_numpy(), table["kind"].to_numpy()
+            facts["words"] = int(count[kind != Kind.PUNCTUATION].sum())
+            facts["floor"] = int(count[RARE_ID + 1 :].min(initial=1 << 62))
+            return table
+
+        return self.store.table("vocabulary", (self.rejected().key, config), build)
+
+    @once
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.from_table(self.store.read(self.vocabulary_table()), self.config.lang)
+
+    def words(self) -> int:
+        return int(self.vocabulary_table().facts["words"])
+
+    @once
+    def sentences(self) -> Table:
+        inputs = self.vocabulary_table().key
+        return self.store.table(
+            "sentences", inputs, lambda _: sentences.encode(self.kept(), self.vocabulary())
+        )
+
+    def corpus(self) -> DataFrame:
+        return self.store.frame(self.sentences())
+
+    @once
+    def term_counts(self) -> Table:
+        length = self.config.terms.max_length
+        return self.store.table(
+            "term_counts",
+            (self.sentences().key, length, code_version("terms")),
+            lambda _: counts.count_terms(self.corpus(), self.vocabulary(), length, self.buckets),
+        )
+
+    def frequencies(self, term_ids: list[int]) -> dict[int, int]:
+        wanted = pc.field("term_id").isin(pa.array(term_ids, pa.int64()))
+        found = self.store.read(self.term_counts(), where=wanted)
+        return dict(zip(*found.to_pydict().values(), strict=True))
+
+    @once
+    def terms_table(self) -> Table:
+        config, term_counts = self.config.terms, self.term_counts()
+
+        def build(facts: Facts) -> DataFrame:
+            floor = facts["wanted_floor"] = counts.wanted_floor(self.words(), config)
+            if term_counts.facts["rows"] > config.max_terms:
+                floor = counts.affordable_floor(
+                    self.store.frame(term_counts), floor, config.max_terms
+                )
+            facts["floor"] = floor
+            frequent = self.store.read(term_counts, where=pc.field("frequency") >= floor)
+            return describe_terms(self.corpus(), frequent, self.vocabulary(), config, self.buckets)
+
+        def describe(table: Table) -> Facts:
+            multiword = len(self.store.read(table, ["length"], pc.field("length") > 1))
+            if not multiword:
+                raise InputError(
+                    f"The corpus is too small: no multi-word term occurs {table.facts['floor']} "
+                    f"or more times in its {self.words():,} words."
+                )
+            return {"multiword": multiword}
+
+        return self.store.table("terms", (term_counts.key, config), build, describe)
+
+    @once
+    def terms(self) -> index.Terms:
+        return index.Terms.from_table(self.store.read(self.terms_table(), index.COLUMNS))
+
+    @once
+    def cooccurrence(self) -> Table:
+        config = self.config.contexts
+        return self.store.table(
+            "cooccurrence",
+            (self.sentences().key, config, code_version("contexts")),
+            lambda _: cooccurrence(self.corpus(), self.vocabulary(), config, self.buckets),
+        )
+
+    def training_config(self) -> EmbeddingsConfig:
+        """The words of a term must have vectors, however low its floor."""
+        config = self.config.embeddings
+        floor = counts.wanted_floor(self.words(), self.config.terms)
+        return config.model_copy(update={"min_count": min(config.min_count, floor)})
+
+    @once
+    def training_text(self) -> Array:
+        return sampling.training_text(self.corpus(), self.vocabulary(), self.training_config())
+
+    @once
+    def vectors_table(self, model: str) -> Table:
+        config = self.training_config()
+
+        def build(facts: Facts) -> DataFrame:
+            text = self.training_text()
+            facts["tokens"] = int((text > 0).sum())
+            facts["epochs"] = sampling.epochs(facts["tokens"], config)
+            return training.train_models(
+                self.store.session.spark, text, self.vocabulary().words, [model], config
+            )
+
+        inputs = self.sentences().key, config, code_version("embeddings")
+        return self.store.table(f"vectors_{model}", inputs, build)
+
+    @once
+    def vectors(self, model: str) -> Array:
+        return training.by_word_id(
+            self.store.read(self.vectors_table(model)), len(self.vocabulary())
+        )

@@ -1,0 +1,77 @@
+"""What a finished run tells its user."""
+
+import pyarrow.compute as pc
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.outputs import Run
+
+_SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
+
+
+def summary(run: Run) -> str:
+    sections = (_corpus(run), _results(run), _metrics(run), _where(run))
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name}: {count:,}" for name, count in sorted(counts.items())) or "nothing"
+
+
+def _corpus(run: Run) -> list[str]:
+    counts, settings = run.manifest["counts"], run.manifest["settings"]
+    lines = [
+        f"Read     {counts['files']:,} files, {counts['sentences']:,} sentences, "
+        f"{counts['words']:,} words",
+        f"Dropped  {_tally(counts['dropped'])}",
+        f"Terms    {counts['terms']:,} with a frequency of {counts['frequency_floor']} or more, "
+        f"{counts['multiword_terms']:,} of them multi-word",
+    ]
+    if counts["frequency_floor"] > counts["wanted_frequency_floor"]:
+        lines.append(
+            f"         The floor rose from {counts['wanted_frequency_floor']} to stay within "
+            f"terms.max_terms = {settings['terms']['max_terms']:,}."
+        )
+    if counts["word_floor"] > 1 and counts["words"] > settings["vocabulary"]["max_words"]:
+        lines.append(
+            f"         Words seen under {counts['word_floor']} times are left out "
+            "(vocabulary.max_words)."
+        )
+    chosen = ""
+    if "queries" not in run.manifest["inputs"]:
+        best = min(settings["ranking"]["max_queries"], counts["multiword_terms"])
+        chosen = f" (the best {best:,} of {counts['multiword_terms']:,} multi-word terms"
+        chosen += ", and the reference list's)" if "references" in run.manifest["inputs"] else ")"
+    return [*lines, f"Queries  {_tally(counts['queries'])}{chosen}"]
+
+
+def _results(run: Run) -> list[str]:
+    answered = run.read("queries", ["query"], pc.field("status") == "answered")
+    shown = answered["query"][:_SHOWN_QUERIES]
+    wanted = pc.field("query").isin(shown) & (pc.field("rank") <= _SHOWN_CANDIDATES)
+    wanted &= pc.field("method") == run.manifest["settings"]["ranking"]["methods"][0]
+    rows = (
+        run.read("candidates", ["query", "candidate", "rank"], wanted).sort_by("rank").to_pylist()
+    )
+    return [
+        f"  {query}: {', '.join(row['candidate'] for row in rows if row['query'] == query)}"
+        for query in shown.to_pylist()
+    ]
+
+
+def _metrics(run: Run) -> list[str]:
+    rows = run.read("metrics").to_pylist() if "metrics" in run.manifest["tables"] else []
+    return [
+        f"MAP {row['map']:5.1f} ({row['map_low']:.1f}-{row['map_high']:.1f})  {row['method']}, "
+        f"{row['protocol']} protocol, {row['queries']:,} queries"
+        for row in rows
+    ]
+
+
+def _where(run: Run) -> list[str]:
+    place = (
+        f"{run.output}/latest/" if storage.is_local(run.output) else f"see {run.output}/latest.json"
+    )
+    return [
+        f"Tables   {place} ({', '.join(run.manifest['tables'])})",
+        f"Done in {run.manifest['timings']['total']:.0f} s. Next: mwtsyn lookup {run.output} TERM",
+    ]

@@ -1,0 +1,1 @@
+"""The methods that rank a query's candidates."""

@@ -1,0 +1,66 @@
+"""Any ranker, run over blocks of queries in Spark tasks."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+
+from mwtsyn_spark import kernels, tables
+from mwtsyn_spark.arrays import Array, place_in_run
+from mwtsyn_spark.ranking.search import Scored
+from mwtsyn_spark.terms.index import Terms
+
+# Fixed, so that floating-point sums do not depend on the number of tasks.
+BLOCK = 256
+
+Ranker = Callable[[Terms, int], Scored]
+"""Queries and a depth, to at least that many of each query's best candidates, where it has them."""
+
+
+def rank_block(ranker: Ranker, queries: Terms, candidates: Terms, depth: Array) -> pa.Table:
+    """The columns of `candidates` that every method fills. `depth` is per query."""
+    found = ranker(queries, int(depth.max()) + 1)
+    is_other = queries.ids[found.query] != candidates.ids[found.candidate]
+    found = found.take(is_other & np.isfinite(found.score))
+    found = found._replace(score=np.round(found.score.astype(np.float64), 6))
+    found = found.best(depth[found.query])
+    return pa.table(
+        {
+            "query": queries.text.take(found.query),
+            "rank": place_in_run(found.query) + 1,
+            "query_id": queries.ids[found.query],
+            "candidate": candidates.text.take(found.candidate),
+            "candidate_id": candidates.ids[found.candidate],
+            "score": found.score,
+        }
+    )
+
+
+def rank(
+    spark: SparkSession,
+    method: str,
+    make: Callable[[Terms], Ranker],
+    queries: Terms,
+    candidates: Terms,
+    depth: Array,
+    lang: str,
+    tasks: int,
+) -> DataFrame:
+    """`make` is broadcast with the vectors that it holds, and builds the ranker in each task."""
+    shared = spark.sparkContext.broadcast((make, queries, candidates, depth))
+
+    def kernel(blocks: list[int]) -> Iterator[pa.Table]:
+        make, queries, candidates, depth = shared.value
+        ranker = make(candidates)
+        for block in blocks:
+            rows = np.arange(block * BLOCK, min((block + 1) * BLOCK, len(queries)))
+            ranked = rank_block(ranker, queries.take(rows), candidates, depth[rows])
+            constants = {"method": method, "lang": lang}
+            for field in tables.CANDIDATES:
+                if field.name not in ranked.column_names:
+                    value = pa.scalar(constants.get(field.name), field.type)
+                    ranked = ranked.append_column(field, pa.repeat(value, len(ranked)))
+            yield ranked
+
+    return kernels.map_tasks(spark, -(-len(queries) // BLOCK), tasks, kernel, tables.CANDIDATES)

@@ -1,0 +1,1 @@
+"""The corpus's terms: counts, termhood, spellings and examples."""

@@ -1,0 +1,110 @@
+"""How terms are really written: their spellings, and sentences that use them."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mwtsyn_spark.arrays import Array, lists, place_in_run, run_starts, spans, whole
+from mwtsyn_spark.corpus.analysis import plain_text
+from mwtsyn_spark.corpus.sentences import sentence_numbers
+from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.terms.occurrences import Occurrences
+from mwtsyn_spark.text.language import Kind
+
+_READABLE_TOKENS = (8, 45)
+
+
+def count_forms(
+    found: Occurrences, tokens: pa.Array, words: Array, vocabulary: Vocabulary
+) -> pa.Table:
+    # Strings are built once per spelling: a sum of random numbers, one per token, tells them apart.
+    codes = tokens.dictionary_encode()
+    salt = np.random.default_rng(0).integers(1 << 62, size=len(codes.dictionary))
+    running = np.concatenate([[0], np.cumsum(salt[codes.indices.to_numpy()])])
+    spelling = pa.array(running[found.end] - running[found.start] + found.term).dictionary_encode()
+    code = spelling.indices.to_numpy()
+    sample = np.empty(len(spelling.dictionary), np.int64)
+    sample[code] = np.arange(len(code))
+    start, lengths = found.start[sample], (found.end - found.start)[sample]
+    ids = words[spans(start, lengths)]
+    counted = vocabulary.kind[ids] != Kind.ARTICLE
+    owner = np.repeat(np.arange(len(sample)), lengths)
+    return pa.table(
+        {
+            "term": found.term[sample],
+            "form": _written(tokens, start, lengths),
+            "count": np.bincount(code, minlength=len(sample)),
+            "word_ids": lists(ids[counted], np.bincount(owner[counted], minlength=len(sample))),
+        }
+    )
+
+
+def merge_forms(forms: pa.Table) -> tuple[pa.Array, pa.Table]:
+    """Per term, in order: its list of spellings, and the row of the commonest."""
+    # One spelling may have been read as different words, in a heading and outside one.
+    forms = forms.append_column("first", pc.list_element(forms["word_ids"], 0))
+    forms = forms.sort_by([("first", "ascending")])
+    rows = forms.select(["term", "form", "count"]).append_column(
+        "row", pa.array(np.arange(len(forms)))
+    )
+    merged = rows.group_by(["term", "form"]).aggregate([("count", "sum"), ("row", "min")])
+    # Descending, so that a tie goes to lower case.
+    merged = merged.sort_by(
+        [("term", "ascending"), ("count_sum", "descending"), ("form", "descending")]
+    )
+    starts = run_starts(merged["term"].to_numpy())
+    entries = pa.StructArray.from_arrays(
+        [whole(merged["form"]), whole(merged["count_sum"])], ["form", "count"]
+    )
+    return lists(entries, np.diff(starts, append=len(merged))), forms.take(
+        merged["row_min"].take(starts)
+    )
+
+
+def pick_examples(
+    found: Occurrences,
+    block: pa.Table,
+    tokens: pa.Array,
+    words: Array,
+    vocabulary: Vocabulary,
+    k: int,
+) -> pa.Table:
+    """Prefer a readable sentence in which the term stands alone. Its hash settles ties."""
+    sentence_of = sentence_numbers(words)
+    sentence = sentence_of[found.start]
+    size = np.bincount(sentence_of)
+    awkward = (size < _READABLE_TOKENS[0]) | (size > _READABLE_TOKENS[1])
+    content = vocabulary.kind[words] == Kind.CONTENT
+    faults = awkward[sentence].astype(np.int64) + content[found.start - 1] + content[found.end]
+    cost = faults << 36 | block["hash"].to_numpy()[sentence] >> 27
+    rows = _cheapest(found.term, cost, k)
+    return pa.table(
+        {
+            "term": found.term[rows],
+            "cost": cost[rows],
+            "sentence": plain_text(whole(block["tokens"])).take(sentence[rows]),
+            "source": block["source"].take(sentence[rows]),
+            "form": _written(tokens, found.start[rows], (found.end - found.start)[rows]),
+        }
+    )
+
+
+def merge_examples(examples: pa.Table, k: int) -> pa.Array:
+    """Per term, in order."""
+    best = examples.take(_cheapest(examples["term"].to_numpy(), examples["cost"].to_numpy(), k))
+    entries = whole(best.select(["sentence", "source", "form"]).to_struct_array())
+    return lists(entries, np.diff(run_starts(best["term"].to_numpy()), append=len(best)))
+
+
+def _cheapest(term: Array, cost: Array, k: int) -> Array:
+    """Each term's `k` rows of lowest distinct cost."""
+    key = term << 38 | cost
+    rows = np.argsort(key)
+    rows = rows[run_starts(key[rows])]
+    return rows[place_in_run(term[rows]) < k]
+
+
+def _written(tokens: pa.Array, start: Array, lengths: Array) -> pa.Array:
+    return pc.utf8_rtrim(
+        pc.binary_join(lists(tokens.take(spans(start, lengths)), lengths), ""), " -"
+    )

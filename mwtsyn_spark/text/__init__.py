@@ -1,0 +1,1 @@
+"""Text without Spark: the one normaliser behind corpus, queries, lists and lookup."""

@@ -1,0 +1,72 @@
+"""What the code knows of a language comes from its TOML file."""
+
+import re
+import tomllib
+from enum import IntEnum
+from functools import cache
+from importlib.resources import files
+
+END = ""
+"""The key that closes every sentence."""
+NUMERAL = "#"
+"""The key of any number too long to be part of a name."""
+BOUND = "-"
+"""Ends the key of a function word or number that a hyphen has made part of a compound."""
+
+
+class Kind(IntEnum):
+    """The part that a word may play in a term."""
+
+    CONTENT = 0
+    NUMBER = 1  # type 2 diabetes
+    RARE = 2  # a content word cut from the vocabulary
+    LINK = 3
+    ARTICLE = 4
+    DETERMINER = 5
+    FUNCTION = 6
+    PUNCTUATION = 7
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        data = tomllib.loads(files(__package__).joinpath(f"{code}.toml").read_text("utf-8"))
+        self.code = code
+        self.name: str = data["name"]
+        self.head_first: bool = data["head"] == "first"
+        self.same: dict[str, str] = data["same"]
+        self.closed = {
+            word: kind
+            for key, kind in (
+                ("function_words", Kind.FUNCTION),
+                ("determiners", Kind.DETERMINER),
+                ("articles", Kind.ARTICLE),
+                ("links", Kind.LINK),
+            )
+            for word in data[key].split()
+        }
+        self.clitics = frozenset(data["clitics"].split())
+        self.elisions: list[str] = data["elisions"].split()
+        self.possessives = tuple(data["possessives"].split())
+        self.contractions = tuple(data["contractions"].split())
+        self.distinctive_accents: bool = data["distinctive_accents"]
+        self.uninflected = re.compile(data["uninflected"])
+        self.plural = re.compile(data["plural"])
+        self.endings = {name: re.compile(data[name]) for name in ("adverb", "participle", "gerund")}
+        self.spellings = [(re.compile(pattern), to) for pattern, to in data["spellings"]]
+
+    def is_closed(self, word: str) -> bool:
+        return word in self.closed or word in self.same
+
+    def kind(self, key: str) -> Kind:
+        if key in self.closed:
+            return self.closed[key]
+        if key.isdigit():
+            return Kind.NUMBER
+        if key.endswith(self.contractions):
+            return Kind.FUNCTION
+        return Kind.CONTENT if key[:1].isalnum() else Kind.PUNCTUATION
+
+
+@cache
+def language(code: str) -> Language:
+    return Language(code)

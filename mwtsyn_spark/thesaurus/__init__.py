@@ -1,0 +1,1 @@
+"""What people do with a finished run. Nothing here starts Spark."""
