@@ -15,7 +15,13 @@ from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 
 # `words` holds int32 ids, END_ID last. As bytes they cross the JVM without being unpacked.
 SENTENCES = pa.schema(
-    {"hash": pa.int64(), "source": pa.string(), "tokens": pa.string(), "words": pa.binary()}
+    {
+        "hash": pa.int64(),
+        "paragraph": pa.int64(),
+        "source": pa.string(),
+        "tokens": pa.string(),
+        "words": pa.binary(),
+    }
 )
 
 
@@ -32,15 +38,21 @@ def encode_block(block: pa.Table, vocabulary: Vocabulary) -> pa.Table:
     sentences = split_sentences(block["keys"])
     keys = split_keys(sentences)
     per_paragraph = pc.count_substring(block["keys"], "\n").to_numpy() + 1
-    hashes = map(xxhash.xxh3_64_intdigest, sentences.cast(pa.binary()).to_pylist())
+    paragraph = np.repeat(np.arange(len(block)), per_paragraph)
     return pa.table(
         {
-            "hash": (np.fromiter(hashes, np.uint64) >> np.uint64(1)).astype(np.int64),
-            "source": block["source"].take(np.repeat(np.arange(len(block)), per_paragraph)),
+            "hash": _hashes(sentences),
+            "paragraph": _hashes(block["keys"])[paragraph],
+            "source": block["source"].take(paragraph),
             "tokens": split_sentences(block["tokens"]),
             "words": pack(vocabulary.ids(keys.flatten()), pc.list_value_length(keys).to_numpy()),
         }
     )
+
+
+def _hashes(texts: pa.Array | pa.ChunkedArray) -> Array:
+    hashes = map(xxhash.xxh3_64_intdigest, texts.cast(pa.binary()).to_pylist())
+    return (np.fromiter(hashes, np.uint64) >> np.uint64(1)).astype(np.int64)
 
 
 def pack(words: Array, lengths: Array) -> pa.Array:
