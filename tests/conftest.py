@@ -1,8 +1,16 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import samples
 
+import mwtsyn_spark
+from mwtsyn_spark.pipeline.java import require_java
 from mwtsyn_spark.pipeline.session import start
+
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +24,66 @@ def spark():
 @pytest.fixture(scope="session")
 def shared_data():
     """Real corpora, which are not part of the project."""
-    folder = Path(__file__).parents[2] / "shared" / "data"
+    folder = ROOT.parent / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("no real corpora beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def english_corpus(tmp_path_factory):
+    return samples.write_corpus(tmp_path_factory.mktemp("english"), samples.english())
+
+
+@pytest.fixture(scope="session")
+def french_corpus(tmp_path_factory):
+    return samples.write_corpus(tmp_path_factory.mktemp("french"), samples.french())
+
+
+@pytest.fixture(scope="session")
+def english_references(tmp_path_factory):
+    file = tmp_path_factory.mktemp("lists") / "synonyms.tsv"
+    return samples.write_pairs(file, samples.ENGLISH_SYNONYMS)
+
+
+@pytest.fixture(scope="session")
+def english_run(spark, english_corpus, english_references, tmp_path_factory):
+    """A finished `Run`, shared by all. To run again on it, first copy it with `symlinks=True`."""
+    return mwtsyn_spark.run(
+        english_corpus,
+        tmp_path_factory.mktemp("english-run"),
+        references=english_references,
+        methods="full-comp-sg",
+        settings=samples.QUICK,
+        spark=spark,
+    )
+
+
+@pytest.fixture(scope="session")
+def french_run(spark, french_corpus, tmp_path_factory):
+    return mwtsyn_spark.run(
+        french_corpus,
+        tmp_path_factory.mktemp("french-run"),
+        lang="fr",
+        methods="full-comp-sg",
+        settings=samples.QUICK,
+        spark=spark,
+    )
+
+
+@pytest.fixture(scope="session")
+def spark_submit():
+    """Runs `jobs/VERB.py` through the real spark-submit, in an environment as bare as cron's."""
+    require_java()
+    programs = Path(sys.executable).parent
+    kept = ("HOME", "JAVA_HOME", "PYTHONPATH", "TMPDIR")
+    bare = {name: os.environ[name] for name in kept if name in os.environ}
+    bare |= {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"}
+
+    def submit(verb, *arguments, options=("--master", "local[2]"), env=None):
+        command = [programs / "spark-submit", *options, ROOT / "jobs" / f"{verb}.py", *arguments]
+        return subprocess.run(
+            list(map(str, command)), env=bare | (env or {}), capture_output=True, text=True
+        )
+
+    return submit

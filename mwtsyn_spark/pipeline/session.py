@@ -1,7 +1,6 @@
 """Spark, started only when a table has to be built, and sized when we are the ones to launch it."""
 
 import os
-import shutil
 import sys
 import threading
 from pathlib import Path
@@ -10,9 +9,8 @@ import psutil
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.pipeline.java import launch
 
-_BUNDLED_JAVA = Path(sys.prefix, "java", "lib", "jvm")
 _SQL = {
     "spark.sql.parquet.compression.codec": "zstd",
     "spark.io.compression.zstd.level": "1",
@@ -52,24 +50,14 @@ def start(input_bytes: int = 0) -> SparkSession:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     settings = dict(_SQL)
     if "PYSPARK_GATEWAY_PORT" not in os.environ:  # else spark-submit has already made the JVM
-        _find_java()
         settings |= _local_settings(input_bytes)
+        launch(settings)
     else:
         # What the user passed to spark-submit wins.
         SparkContext._ensure_initialized()
         given = SparkConf()
         settings = {key: value for key, value in settings.items() if not given.contains(key)}
     return SparkSession.builder.appName("mwtsyn").config(map=dict(settings)).getOrCreate()
-
-
-def _find_java() -> None:
-    if _BUNDLED_JAVA.is_dir():
-        os.environ["JAVA_HOME"] = str(_BUNDLED_JAVA)
-    home = os.environ.get("JAVA_HOME")
-    if not shutil.which(os.path.join(home, "bin", "java") if home else "java"):
-        raise InputError(
-            "Spark needs Java 17 or 21. Install it, and put it on PATH or set JAVA_HOME."
-        )
 
 
 def _local_settings(input_bytes: int) -> dict[str, str]:
