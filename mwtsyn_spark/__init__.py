@@ -3,16 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.errors import InputError, JobError
 
 if TYPE_CHECKING:
+    from mwtsyn_spark.pipeline.grid import grid
     from mwtsyn_spark.pipeline.run import run
     from mwtsyn_spark.thesaurus.lookup import lookup
 
-__all__ = ["InputError", "lookup", "run"]
+__all__ = ["InputError", "JobError", "grid", "lookup", "run"]
 
 _VERBS = {
     "run": "pipeline.run",
+    "grid": "pipeline.grid",
     "lookup": "thesaurus.lookup",
 }
 

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import mwtsyn_spark
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.errors import InputError, JobError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
     try:
         print(options.pop("verb")(**options))
-    except InputError as error:
+    except (InputError, JobError) as error:
         print(f"mwtsyn: {error}", file=sys.stderr)
-        return 2
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 1
     return 0
@@ -26,6 +26,12 @@ def _run(settings: list[tuple[str, str]], **options: Any) -> str:
     from mwtsyn_spark.pipeline.summary import summary
 
     return summary(mwtsyn_spark.run(settings=dict(settings), **options))
+
+
+def _grid(settings: list[tuple[str, str]], **options: Any) -> str:
+    from mwtsyn_spark.pipeline.grid_summary import summary
+
+    return summary(mwtsyn_spark.grid(settings=dict(settings), **options))
 
 
 def _lookup(**options: Any) -> str:
@@ -70,6 +76,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--methods", metavar="NAME,...", help="default: full-comp-sg")
     run.add_argument("--top", type=int, metavar="K", help="candidates kept per query; default: 20")
+
+    grid = verbs.add_parser("grid", help="compare the paper's methods over a grid of models")
+    grid.set_defaults(verb=_grid)
+    _add_job_arguments(grid)
+    grid.add_argument("--references", required=True, metavar="FILE", help="term and synonym a line")
+    grid.add_argument("--methods", metavar="NAME,...", help="default: those of the paper's tables")
 
     lookup = verbs.add_parser("lookup", help="print a term's synonyms from a finished run")
     lookup.set_defaults(verb=_lookup)

@@ -76,6 +76,39 @@ class RankingConfig(Section):
     max_queries: Positive = Field(20_000, description="Terms queried when there is no `--queries`.")
 
 
+class DictionaryConfig(Section):
+    path: str | None = Field(
+        None,
+        description="A list of pairs, a WordNet folder or a LibreOffice thesaurus (.dat). "
+        "Unset, the system's is used.",
+    )
+
+
+class EvaluationConfig(Section):
+    paper_frequency: Positive = Field(
+        10, description="The frequency floor of candidates under the `paper` protocol."
+    )
+
+
+Dimensions = Annotated[tuple[Annotated[int, Field(ge=2, le=2000)], ...], Commas]
+Windows = Annotated[tuple[Annotated[int, Field(ge=1, le=50)], ...], Commas]
+Seeds = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**31)], ...], Commas]
+
+
+class GridConfig(Section):
+    methods: Annotated[tuple[str, ...], Commas] = Field(
+        (), description="The methods to compare. Unset: those of the paper's tables."
+    )
+    dimensions: Dimensions = Field((), description="Unset: `embeddings.dimensions`.")
+    windows: Windows = Field((), description="Unset: `embeddings.window`.")
+    seeds: Seeds = Field((), description="Unset: `embeddings.seed`.")
+    cbow_windows: Windows = Field((), description="For CBOW. Unset: `grid.windows`.")
+    phrase_dimensions: Dimensions = Field((), description="For phrases. Unset: `grid.dimensions`.")
+    timeout: float | None = Field(
+        None, gt=0, description="Seconds that a cell may train. Unset, it follows the cell's size."
+    )
+
+
 class SparkConfig(Section):
     partitions: Positive | None = Field(
         None, description="Tasks per stage. Unset, it follows the cores and the input."
@@ -90,6 +123,9 @@ class Config(Section):
     contexts: ContextsConfig = ContextsConfig()
     embeddings: EmbeddingsConfig = EmbeddingsConfig()
     ranking: RankingConfig = RankingConfig()
+    dictionary: DictionaryConfig = DictionaryConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
+    grid: GridConfig = GridConfig()
     spark: SparkConfig = SparkConfig()
 
 

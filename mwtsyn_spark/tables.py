@@ -74,6 +74,8 @@ REFERENCE_RANKS = pa.schema(
         "synonym": pa.string(),
         "rank": pa.int32(),
         "reason": pa.string(),
+        "query_id": pa.int64(),
+        "same_length": pa.bool_(),
     }
 )
 METRICS = pa.schema(
@@ -87,5 +89,18 @@ METRICS = pa.schema(
         "recall_at_10": pa.float64(),
         "recall_at_100": pa.float64(),
         "queries": pa.int32(),
+        "map_same_length": pa.float64(),
+        "queries_same_length": pa.int32(),
+        "map_other_length": pa.float64(),
+        "queries_other_length": pa.int32(),
     }
+)
+# Null for the methods that train nothing.
+CELL = pa.schema(
+    {"model": pa.string(), "dimensions": pa.int32(), "window": pa.int32(), "seed": pa.int32()}
+)
+GRID_RANKS = pa.unify_schemas([REFERENCE_RANKS, CELL])
+GRID_METRICS = pa.unify_schemas([METRICS, CELL])
+GRID_MEANS = pa.unify_schemas(
+    [METRICS, CELL.remove(3), pa.schema({"seeds": pa.int32(), "map_sd": pa.float64()})]
 )

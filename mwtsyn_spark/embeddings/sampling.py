@@ -11,6 +11,7 @@ from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.config import EmbeddingsConfig
 from mwtsyn_spark.corpus.sentences import pack, sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
+from mwtsyn_spark.embeddings.phrases import INSIDE, Phrasing
 from mwtsyn_spark.text.language import Kind
 
 FEWEST_EPOCHS = 2
@@ -27,9 +28,15 @@ def epochs(tokens: int, config: EmbeddingsConfig) -> int:
     return min(config.epochs, max(FEWEST_EPOCHS, config.token_budget // max(tokens, 1)))
 
 
-def training_text(sentences: DataFrame, vocabulary: Vocabulary, config: EmbeddingsConfig) -> Array:
+def training_text(
+    sentences: DataFrame,
+    vocabulary: Vocabulary,
+    config: EmbeddingsConfig,
+    phrasing: Phrasing | None = None,
+) -> Array:
     """Word ids with END_ID after each sentence. The budget bounds what the driver holds."""
     shared = kernels.share(sentences, (vocabulary.kind, vocabulary.count))
+    phrases = kernels.share(sentences, phrasing)
     sentences = sentences.select("hash", "words")
 
     def weigh(block: pa.Table) -> Iterator[pa.Table]:
@@ -45,10 +52,19 @@ def training_text(sentences: DataFrame, vocabulary: Vocabulary, config: Embeddin
 
     def sample(block: pa.Table) -> Iterator[pa.Table]:
         words, sizes, level = _prioritise(block, *shared.value)
+        if phrases.value:
+            words = _phrased(word_ids(block), phrases.value)
+            sizes = np.bincount(sentence_numbers(words)) - 1
         table = pa.table({"hash": block["hash"], "words": pack(words, sizes + 1)})
         yield table.filter((level < cut) & (sizes > 1))
 
     return word_ids(kernels.map_blocks(sentences, sample, _SAMPLE).toArrow().sort_by("hash"))
+
+
+def _phrased(words: Array, phrasing: Phrasing) -> Array:
+    tokens = phrasing(words)
+    trained = (phrasing.vocabulary.kind[words] <= Kind.NUMBER) | (words == END_ID)
+    return tokens[trained & (tokens != INSIDE)]
 
 
 def _prioritise(block: pa.Table, kind: Array, count: Array) -> tuple[Array, Array, Array]:

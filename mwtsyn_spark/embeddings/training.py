@@ -1,9 +1,11 @@
 """gensim, one model per Spark task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pyarrow as pa
+from pyspark import Broadcast
 from pyspark.sql import DataFrame, SparkSession
 
 from mwtsyn_spark import kernels, tables
@@ -14,7 +16,7 @@ from mwtsyn_spark.embeddings.sampling import epochs
 
 
 def train(text: Array, model: str, config: EmbeddingsConfig) -> tuple[Array, Array]:
-    """The ids that got a vector, and those vectors. `model` is "sg" or "cbow"."""
+    """The ids that got a vector, and those vectors. `model` ends in "sg" or "cbow"."""
     from gensim.models import Word2Vec  # slow to import, and only this task needs it
 
     counts = np.bincount(text, minlength=1)
@@ -27,10 +29,11 @@ def train(text: Array, model: str, config: EmbeddingsConfig) -> tuple[Array, Arr
     ends = np.flatnonzero(text == END_ID).tolist()
     flat = names[text].tolist()
     sentences = [flat[start + 1 : end] for start, end in zip([-1, *ends], ends, strict=False)]
+    skip_gram = model.endswith("sg")
     word2vec = Word2Vec(
-        sg=int(model == "sg"),
-        hs=int(model == "sg"),
-        negative=config.negative if model == "sg" else config.negative or 5,
+        sg=int(skip_gram),
+        hs=int(skip_gram),
+        negative=config.negative if skip_gram else config.negative or 5,
         vector_size=config.dimensions,
         window=config.window,
         sample=config.sample,
@@ -44,25 +47,34 @@ def train(text: Array, model: str, config: EmbeddingsConfig) -> tuple[Array, Arr
     return ids, word2vec.wv[names[ids].tolist()]
 
 
-def train_models(
+def train_in_task(
     spark: SparkSession,
-    text: Array,
-    labels: pa.Array,
-    models: Sequence[str],
+    shared: Broadcast[tuple[Array, pa.Array]],
+    model: str,
     config: EmbeddingsConfig,
+    timeout: float | None = None,
 ) -> DataFrame:
-    shared = spark.sparkContext.broadcast((text, labels))
+    """`shared` holds the text and a label per token. The task fails after `timeout` seconds."""
 
-    def kernel(numbers: list[int]) -> Iterator[pa.Table]:
+    def kernel(_: list[int]) -> Iterator[pa.Table]:
         text, labels = shared.value
-        for model in (models[number] for number in numbers):
-            ids, vectors = train(text, model, config)
-            vector = lists(vectors.ravel(), np.full(len(ids), config.dimensions))
-            yield pa.table(
-                [[model] * len(ids), labels.take(ids), vector, ids], schema=tables.VECTORS
-            )
+        # gensim waits for ever if one of its threads dies, and cannot be interrupted. A failed
+        # task ends its Python worker, and this thread with it.
+        training = ThreadPoolExecutor(1).submit(train, text, model, config)
+        if not wait([training], timeout).done:
+            raise TimeoutError(f"still training after {timeout:g} s")
+        ids, vectors = training.result()
+        vector = lists(vectors.ravel(), np.full(len(ids), config.dimensions))
+        yield pa.table([[model] * len(ids), labels.take(ids), vector, ids], schema=tables.VECTORS)
 
-    return kernels.map_tasks(spark, len(models), len(models), kernel, tables.VECTORS)
+    return kernels.map_tasks(spark, 1, 1, kernel, tables.VECTORS)
+
+
+def cost(model: str, config: EmbeddingsConfig) -> float:
+    """Roughly, microseconds per token and epoch."""
+    if not model.endswith("sg"):
+        return 0.5 + config.dimensions * (config.window + 8) / 2000
+    return 0.5 + (config.dimensions + 60) * (config.window + 1) * (config.negative + 10) / 4000
 
 
 def by_word_id(vectors: pa.Table, words: int) -> Array:

@@ -1,10 +1,12 @@
 """Where the listed synonyms were ranked, and the figures that follow."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.terms.index import Terms
@@ -28,12 +30,15 @@ def reference_ranks(references: References, ranking: pa.Table, candidates: Terms
     rank_of = {(q, c): rank for q, c, rank in zip(*columns, strict=True) if rank <= DEPTH}
     pairs = zip(queries.ids.tolist(), synonyms.ids.tolist(), strict=True)
     rank = np.array([rank_of.get(pair, 0) for pair in pairs], np.int32)
+    answers = Counter(ranking["query_id"].to_pylist())
+    proposed = np.array([answers[query] for query in queries.ids.tolist()])
     reasons = {
         "ranked": rank > 0,
         "a spelling of the query": queries.ids == synonyms.ids,
         "absent from the corpus": synonyms.frequency == 0,
         "under the floor": ~np.isin(synonyms.ids, candidates.ids),
-        "query not answered": ~np.isin(queries.ids, ranking["query_id"].to_numpy()),
+        "query not answered": proposed == 0,
+        "not proposed by the method": proposed < DEPTH,
     }
     return pa.table(
         {
@@ -52,12 +57,17 @@ def best_ranks(ranks: pa.Table) -> Array:
     return best["rank_min"].cast(pa.float64()).fill_null(np.inf).to_numpy()
 
 
-def metrics(ranks: pa.Table) -> dict[str, Any]:
-    """Percentages over all the list's terms, answered or not, with MAP's 95% bootstrap interval."""
-    best = best_ranks(ranks)
-    reciprocal = 100 / best
-    random = np.random.default_rng(0)
-    means = [random.choice(reciprocal, len(best)).mean() for _ in range(_RESAMPLES)]
+def metrics(*seeds: pa.Table) -> dict[str, Any]:
+    """Percentages over all the list's terms, answered or not, with MAP's 95% bootstrap interval.
+
+    Given the ranks of several seeds, the figures are their means. The interval resamples terms.
+    """
+    best = np.array([best_ranks(ranks) for ranks in seeds])
+    reciprocal = (100 / best).mean(axis=0)
+    draws = np.random.default_rng(0).choice
+    means = [
+        draws(reciprocal, (100, len(reciprocal))).mean(axis=1) for _ in range(_RESAMPLES // 100)
+    ]
     low, high = np.percentile(means, [2.5, 97.5])
     return {
         "map": reciprocal.mean(),
@@ -66,5 +76,15 @@ def metrics(ranks: pa.Table) -> dict[str, Any]:
         "p_at_1": 100 * np.mean(best == 1),
         "recall_at_10": 100 * np.mean(best <= 10),
         "recall_at_100": 100 * np.mean(best <= DEPTH),
-        "queries": len(best),
+        "queries": len(reciprocal),
     }
+
+
+def by_length(*seeds: pa.Table) -> dict[str, Any]:
+    """MAP on the pairs whose sides have as many content words, and on the others."""
+    figures: dict[str, Any] = {}
+    for name, same in (("same_length", True), ("other_length", False)):
+        best = np.array([best_ranks(s.filter(pc.field("same_length") == same)) for s in seeds])
+        figures[f"map_{name}"] = np.mean(100 / best) if best.size else None
+        figures[f"queries_{name}"] = best.shape[1]
+    return figures

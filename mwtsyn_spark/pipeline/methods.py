@@ -2,41 +2,53 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from mwtsyn_spark.arrays import Array
-from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.config import Config
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.pipeline import dictionaries, paper_methods
 from mwtsyn_spark.pipeline.stages import Stages
-from mwtsyn_spark.ranking.composition import FullComp, SemiComp, vector_similarity
-from mwtsyn_spark.ranking.distribution import Ranker
-from mwtsyn_spark.terms.index import Terms
+from mwtsyn_spark.ranking.distribution import Maker
+from mwtsyn_spark.ranking.distributional import MEASURES, WEIGHTS
 
 
 @dataclass(frozen=True)
 class Method:
-    maker: Callable[[Stages], Callable[[Terms], Ranker]]
+    maker: Callable[[Stages], Maker]
     """Loads what the ranker needs. The result is broadcast, so it must pickle."""
     models: tuple[str, ...] = ()
     """The word vectors that it reads."""
     inputs: Callable[[Stages], Any] = lambda _: None
     """Whatever else its rankings depend on."""
+    check: Callable[[Config], Any] = lambda _: None
+    """Raises InputError, before any work, if it cannot run."""
+    in_paper: bool = False
+    """The paper's methods are blind to frequency, so they are scored under its protocol too."""
 
 
-def _semi_comp(candidates: Terms, vocabulary: Vocabulary, vectors: Array) -> Ranker:
-    return SemiComp(candidates, vocabulary, vector_similarity(vectors))
-
-
-def _on_vectors(ranker: Callable[..., Ranker], model: str) -> Method:
+def _on_vectors(name: str, model: str) -> Method:
     return Method(
-        lambda s: partial(ranker, vocabulary=s.vocabulary(), vectors=s.vectors(model)), (model,)
+        lambda s: paper_methods.on_vectors(s, name, s.vectors_table(model)), (model,), in_paper=True
+    )
+
+
+def _on_contexts(weight: str, measure: str) -> Method:
+    return Method(
+        lambda s: paper_methods.on_contexts(s, weight, measure),
+        inputs=lambda s: s.cooccurrence().key,
+        in_paper=True,
     )
 
 
 METHODS = {
-    "full-comp-sg": _on_vectors(FullComp, "sg"),
-    "semi-comp-sg": _on_vectors(_semi_comp, "sg"),
+    **{name: _on_vectors(name, model) for name, model in paper_methods.MODELS.items()},
+    **{f"semi-comp-{w}-{m}": _on_contexts(w, m) for w in WEIGHTS for m in MEASURES},
+    "dictionary": Method(
+        paper_methods.on_dictionary,
+        inputs=lambda s: dictionaries.synonyms(s).key,
+        check=dictionaries.locate,
+        in_paper=True,
+    ),
 }
 
 

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame
 
 from mwtsyn_spark import tables
 from mwtsyn_spark.arrays import Array
-from mwtsyn_spark.evaluation import metrics
+from mwtsyn_spark.evaluation import averages, metrics, protocols
 from mwtsyn_spark.pipeline.fingerprints import code_version
 from mwtsyn_spark.pipeline.methods import Method
 from mwtsyn_spark.pipeline.stages import Stages, once
@@ -108,35 +108,40 @@ class Rankings:
 
         return self.store.table("queries", candidates.key, build)
 
-    @once
     def ranks(self, name: str) -> pa.Table:
         listed = pc.field("query_id").isin(self.references().queries.ids)
         ranking = self.store.read(self.ranking(name), ["query_id", "candidate_id", "rank"], listed)
-        return metrics.reference_ranks(self.references(), ranking, self.stages.terms())
+        return self.protocol("open").locate(ranking, {"method": name})
+
+    @once
+    def protocol(self, name: str) -> protocols.Protocol:
+        stages, floor = self.stages, self.stages.config.evaluation.paper_frequency
+        return protocols.define(name, self.references(), stages.terms(), stages.vocabulary(), floor)
 
     def evaluation(self) -> dict[str, Table]:
         inputs = (
             [self.ranking(name).key for name in self.methods],
             self.pairs,
+            self.stages.config.evaluation,
             code_version("evaluation"),
         )
 
         def ranks(_: Facts) -> pa.Table:
-            rows = [
-                row | {"method": name, "protocol": "open"}
-                for name in self.methods
-                for row in self.ranks(name).to_pylist()
-            ]
-            return pa.Table.from_pylist(rows, tables.REFERENCE_RANKS)
+            parts = [self.ranks(name) for name in self.methods]
+            if entries := [
+                ({"method": name}, method.maker(self.stages))
+                for name, method in self.methods.items()
+                if method.in_paper
+            ]:
+                spark, paper = self.store.session.spark, [self.protocol("paper")]
+                parts.append(protocols.evaluate(spark, [[e] for e in entries], paper).toArrow())
+            return pa.concat_tables(
+                part.select(tables.REFERENCE_RANKS.names).cast(tables.REFERENCE_RANKS)
+                for part in parts
+            )
 
-        def figures(_: Facts) -> pa.Table:
-            rows = [
-                {"method": n, "protocol": "open"} | metrics.metrics(self.ranks(n))
-                for n in self.methods
-            ]
-            return pa.Table.from_pylist(rows, tables.METRICS)
-
-        return {
-            "reference_ranks": self.store.table("reference_ranks", inputs, ranks),
-            "metrics": self.store.table("metrics", inputs, figures),
-        }
+        located = self.store.table("reference_ranks", inputs, ranks)
+        figures = self.store.table(
+            "metrics", inputs, lambda _: averages.figures(self.store.read(located), tables.METRICS)
+        )
+        return {"reference_ranks": located, "metrics": figures}

@@ -47,6 +47,8 @@ def run(
     flags = {"lang": lang, "ranking.methods": methods, "ranking.top": top}
     chosen = load(config, settings or {}, flags)
     rankers = choose(chosen.ranking.methods)
+    for method in rankers.values():
+        method.check(chosen)
     asked = read_terms(queries) if queries else None
     pairs = read_pairs(references) if references else []
     with open_stages(inputs, output, "latest", chosen, spark) as stages:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyspark import Broadcast
 from pyspark.sql import DataFrame
 
 from mwtsyn_spark.arrays import Array
@@ -16,6 +17,7 @@ from mwtsyn_spark.corpus import analysis, duplicates, reading, sentences
 from mwtsyn_spark.corpus.sources import SourceFile
 from mwtsyn_spark.corpus.vocabulary import RARE_ID, Vocabulary, count_words, number_words
 from mwtsyn_spark.embeddings import sampling, training
+from mwtsyn_spark.embeddings.phrases import Phrasing
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.pipeline.fingerprints import code_version
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
@@ -184,23 +186,34 @@ class Stages:
         return config.model_copy(update={"min_count": min(config.min_count, floor)})
 
     @once
-    def training_text(self) -> Array:
-        return sampling.training_text(self.corpus(), self.vocabulary(), self.training_config())
+    def training_text(self, on_phrases: bool) -> tuple[int, Broadcast[tuple[Array, pa.Array]]]:
+        """The number of tokens, and the text with its labels, sent once for all the models."""
+        vocabulary, phrasing = self.vocabulary(), None
+        labels = vocabulary.words
+        if on_phrases:
+            phrasing = Phrasing(self.terms(), vocabulary, self.config.terms.max_length)
+            labels = pa.concat_arrays([labels, self.terms().text])
+        text = sampling.training_text(self.corpus(), vocabulary, self.training_config(), phrasing)
+        return int((text > 0).sum()), self.store.session.spark.sparkContext.broadcast(
+            (text, labels)
+        )
 
     @once
     def vectors_table(self, model: str) -> Table:
-        config = self.training_config()
+        return self.train(f"vectors_{model}", model, self.training_config())
+
+    def train(
+        self, name: str, model: str, config: EmbeddingsConfig, timeout: float | None = None
+    ) -> Table:
+        on_phrases = model.startswith("phrase")
 
         def build(facts: Facts) -> DataFrame:
-            text = self.training_text()
-            facts["tokens"] = int((text > 0).sum())
+            facts["tokens"], text = self.training_text(on_phrases)
             facts["epochs"] = sampling.epochs(facts["tokens"], config)
-            return training.train_models(
-                self.store.session.spark, text, self.vocabulary().words, [model], config
-            )
+            return training.train_in_task(self.store.session.spark, text, model, config, timeout)
 
-        inputs = self.sentences().key, config, code_version("embeddings")
-        return self.store.table(f"vectors_{model}", inputs, build)
+        source = self.terms_table() if on_phrases else self.sentences()
+        return self.store.table(name, (source.key, config, code_version("embeddings")), build)
 
     @once
     def vectors(self, model: str) -> Array:

@@ -102,7 +102,14 @@ class Store:
         """On the driver: only for rows whose number a setting bounds."""
         return self._dataset(table).to_table(columns=columns, filter=where)
 
-    def publish(self, name: str, tables: Mapping[str, Table], manifest: Facts) -> outputs.Run:
+    def publish(
+        self,
+        name: str,
+        tables: Mapping[str, Table],
+        manifest: Facts,
+        files: Mapping[str, bytes] | None = None,
+    ) -> outputs.Run:
+        """`files` are kept beside the manifest, which gives the path of plot.svg as "plot"."""
         now = datetime.now(UTC)
         run_id = f"{now:%Y%m%dT%H%M%S}.{now.microsecond // 1000:03}Z-{uuid.uuid4().hex[:6]}"
         manifest = {
@@ -113,8 +120,11 @@ class Store:
             "tables": {table: stored.path for table, stored in tables.items()},
             "stages": sorted(stored.path for stored in self.used.values()),
         }
-        data = json.dumps(manifest, indent=2).encode()
         folder = f"runs/{run_id}"
+        for file, content in (files or {}).items():
+            storage.write(f"{self.root}/{folder}/{file}", content)
+            manifest[file.partition(".")[0]] = f"{folder}/{file}"
+        data = json.dumps(manifest, indent=2).encode()
         storage.write(f"{self.root}/{folder}/manifest.json", data)
         if storage.is_local(self.root):
             for table, stored in tables.items():

@@ -18,6 +18,10 @@ Ranker = Callable[[Terms, int], Scored]
 """Queries and a depth, to at least that many of each query's best candidates, where it has them."""
 
 
+Maker = Callable[[Terms], Ranker]
+"""Builds the ranker of some candidates. It travels to the tasks, so it must pickle."""
+
+
 def rank_block(ranker: Ranker, queries: Terms, candidates: Terms, depth: Array) -> pa.Table:
     """The columns of `candidates` that every method fills. `depth` is per query."""
     found = ranker(queries, int(depth.max()) + 1)
@@ -40,7 +44,7 @@ def rank_block(ranker: Ranker, queries: Terms, candidates: Terms, depth: Array) 
 def rank(
     spark: SparkSession,
     method: str,
-    make: Callable[[Terms], Ranker],
+    make: Maker,
     queries: Terms,
     candidates: Terms,
     depth: Array,
