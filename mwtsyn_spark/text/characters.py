@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff™®©]")
-_APOSTROPHE = re.compile("[‘’ʼ´′]")
+_APOSTROPHE = re.compile("[‘’ʼ´′\x92]")
+_BACKTICK = re.compile(r"(?<=[^\W\d_])`(?=[^\W\d_])")
 _HYPHEN = re.compile(r"[‐‑]|(?<=[^\W\d])[–−](?=[^\W\d])")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _MARK = re.compile("[\u0300-\u036f]")
@@ -15,6 +16,8 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = _APOSTROPHE.sub("'", _INVISIBLE.sub("", text))
         text = _HYPHEN.sub("-", unicodedata.normalize("NFKC", text))
+    if "`" in text:
+        text = _BACKTICK.sub("'", text)
     return " ".join(_CONTROL.sub(" ", text).split())
 
 

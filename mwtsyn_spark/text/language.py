@@ -11,7 +11,9 @@ END = ""
 NUMERAL = "#"
 """The key of any number too long to be part of a name."""
 BOUND = "-"
-"""Ends the key of a function word or number that a hyphen has made part of a compound."""
+"""Ends the key of a function word or number that serves as a content word: follow-up."""
+
+Rules = list[tuple[re.Pattern[str], str]]
 
 
 class Kind(IntEnum):
@@ -45,14 +47,19 @@ class Language:
             for word in data[key].split()
         }
         self.clitics = frozenset(data["clitics"].split())
+        self.coordinators = frozenset(data["coordinators"].split())
         self.elisions: list[str] = data["elisions"].split()
         self.possessives = tuple(data["possessives"].split())
         self.contractions = tuple(data["contractions"].split())
         self.distinctive_accents: bool = data["distinctive_accents"]
-        self.uninflected = re.compile(data["uninflected"])
-        self.plural = re.compile(data["plural"])
+        self.homographs = [(w, re.compile(pattern)) for w, pattern in data["homographs"].items()]
+        self.invariable = re.compile(data["invariable"])
+        self.trusted_lemma = re.compile(data["trusted_lemma"])
+        self.plurals, self.odd_plurals = _rules(data["plurals"]), _rules(data["odd_plurals"])
+        self.feminines = _rules(data["feminines"])
+        self.odd_feminines = _rules(data["odd_feminines"])
         self.endings = {name: re.compile(data[name]) for name in ("adverb", "participle", "gerund")}
-        self.spellings = [(re.compile(pattern), to) for pattern, to in data["spellings"]]
+        self.spellings = _rules(data["spellings"])
 
     def is_closed(self, word: str) -> bool:
         return word in self.closed or word in self.same
@@ -65,6 +72,10 @@ class Language:
         if key.endswith(self.contractions):
             return Kind.FUNCTION
         return Kind.CONTENT if key[:1].isalnum() else Kind.PUNCTUATION
+
+
+def _rules(pairs: list[list[str]]) -> Rules:
+    return [(re.compile(pattern), to) for pattern, to in pairs]
 
 
 @cache

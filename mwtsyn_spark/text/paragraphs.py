@@ -12,12 +12,14 @@ from mwtsyn_spark.text.words import Lexicon
 PIECE = 1 << 16
 """Characters in a paragraph. A longer line is read as several."""
 
-_WIDEST_WRAP = 200
+_NARROWEST_WRAP, _WIDEST_WRAP = 25, 200
 _SENTENCE_END = re.compile(r"""[.!?:]["')\]»”]*$""")
 # In text that is already tokenised, no capital follows a full stop.
 _SPACED_STOP = re.compile(r" (?<= [.!?] )")
-_BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
-_FIRST_WORD = re.compile(r"[^\W\d_]+")
+_BROKEN_WORD = re.compile(r"([^\W_]+)-$")
+_FIRST_WORD = re.compile(r"[^\W_]+")
+# Text from a PDF often has its lines joined already, with the hyphens left in.
+_GAPPED_WORD = re.compile(r"\b([^\W\d_]{2,30})- ([^\W\d_]{2,30})")
 # Tables and text without full stops are cut, to keep examples readable and training whole.
 _BOUNDED = re.compile(r"(\S.{0,999})(?: |$)|(\S{1000})")
 
@@ -41,9 +43,14 @@ def bounded_lines(stream: TextIO) -> Iterator[str]:
 def paragraphs(lines: Iterable[str], words: Lexicon) -> Iterator[str]:
     """Tidy paragraphs: hard-wrapped lines are joined again, and their broken words mended."""
     held = previous = ""
+    width = PIECE  # of the last line known to be wrapped
     for raw in lines:
-        line = tidy(raw.rstrip().removesuffix("\u00ad") + "-" * raw.rstrip().endswith("\u00ad"))
-        if held and len(held) < PIECE and _runs_on(previous, line, words):
+        line = _mended(raw, words)
+        may_run_on = bool(held and line) and len(held) < PIECE and _is_open(previous)
+        is_wrapped = may_run_on and _continues(held, line, words)
+        width = len(previous) if is_wrapped and len(previous) >= _NARROWEST_WRAP else width
+        # A line that stops because the next word would not fit runs on, even into a capital.
+        if is_wrapped or (may_run_on and len(previous) + line.find(" ") >= 0.9 * width):
             held = _join(held, line, words)
         else:
             if held:
@@ -63,19 +70,46 @@ def sentences(paragraph: str, lang: str) -> Iterator[str]:
             yield from (match[0].strip() for match in _BOUNDED.finditer(sentence))
 
 
-def _runs_on(previous: str, line: str, words: Lexicon) -> bool:
-    if not line or len(previous) > _WIDEST_WRAP or _SENTENCE_END.search(previous[-4:]):
-        return False
-    unfinished = previous.endswith((",", "-")) or words.language.is_closed(previous.split()[-1])
-    return unfinished or line.lstrip("(")[:1].islower()
+def _mended(raw: str, words: Lexicon) -> str:
+    raw = raw.rstrip()
+    line = tidy(raw[:-1] + "-" if raw.endswith("\u00ad") else raw)
+    if "- " not in line:
+        return line
+    return _GAPPED_WORD.sub(
+        lambda gap: gap[1] + gap[2] if _is_one_word(gap[1], gap[2], words) else gap[0], line
+    )
+
+
+def _is_one_word(left: str, right: str, words: Lexicon) -> bool:
+    return (
+        right.islower()
+        and not words.language.is_closed(right)
+        and words.knows((left + right).lower())
+    )
+
+
+def _is_open(line: str) -> bool:
+    return len(line) <= _WIDEST_WRAP and not _SENTENCE_END.search(line[-4:])
+
+
+def _continues(held: str, line: str, words: Lexicon) -> bool:
+    last = held.rpartition(" ")[2]
+    if last.endswith((",", "-")) or words.language.is_closed(last):
+        return True
+    # Without capitals or full stops, the text is a list or has one sentence a line.
+    is_prose = not held[0].islower() or "." in held or "." in line
+    return is_prose and line.lstrip("(")[:1].islower()
 
 
 def _join(held: str, line: str, words: Lexicon) -> str:
-    before = _BROKEN_WORD.search(held[-50:]) if held.endswith("-") else None
-    after = _FIRST_WORD.match(line)
+    before, after = _BROKEN_WORD.search(held[-50:]), _FIRST_WORD.match(line)
     if not before or not after:
-        return held + line if before else f"{held} {line}"
+        return f"{held} {line}"
     left, right = before[1].lower(), after[0].lower()
-    is_compound = words.knows(left) and words.knows(right) and not words.knows(left + right)
-    is_name = after[0].istitle()
+    if words.knows(left + right) and not after[0].istitle():
+        return held[:-1] + line
+    if right in words.language.coordinators:  # pre- and post-operative
+        return f"{held} {line}"
+    is_compound = words.knows(left) and words.knows(right)
+    is_name = not (left + right).isalpha() or before[1][-1].isupper() != after[0][0].isupper()
     return held + line if is_compound or is_name else held[:-1] + line

@@ -3,15 +3,18 @@
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mwtsyn_spark.text.characters import tidy
-from mwtsyn_spark.text.language import BOUND, Kind, language
-from mwtsyn_spark.text.tokens import tokeniser
+from mwtsyn_spark.text.language import BOUND, NUMERAL, Kind, language
+from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
+from mwtsyn_spark.text.words import LONGEST_ACRONYM, lexicon
 
 _BASE = 0x9FB21C651E98DF25
 _WRAP = 1 << 64
-_SHORT_WORD = re.compile(r"(?<![\w'])([^\W\d_]{1,5})(?![\w'])")
+_WORD = re.compile(r"([^\W_]+)")
+# These accents part no two words, so an id does without: "aéro-générateur" is "aérogénérateur".
+_WEAK_ACCENT = re.compile(r"[éè](?!$)|(?<!\w{3})é|(?<=^tél)é")
 _MAX_READINGS = 64
 
 
@@ -21,7 +24,7 @@ def word_hash(key: str) -> tuple[int, int]:
     The hash is a polynomial over letters, blind to where words part. That makes "wind farm",
     "wind-farm" and "windfarm" one term, and lets kernels hash whole arrays of n-grams.
     """
-    letters = key.removesuffix(BOUND).encode()
+    letters = _WEAK_ACCENT.sub("e", key.removesuffix(BOUND)).encode()
     value = 0
     for letter in letters:
         value = (value + letter) * _BASE % _WRAP
@@ -43,30 +46,38 @@ def term_id(keys: Sequence[str], lang: str) -> int:
 class Reading:
     keys: tuple[str, ...]
     id: int
+    is_guess: bool = False
+    """It adds what the user did not type: an accent, or a plural's mark."""
 
 
 def normalise(text: str, lang: str) -> Reading:
     """The term as typed, less its punctuation and the articles that start it or follow a link."""
     kind = language(lang).kind
+    text = tidy(text.replace("_", " ").encode(errors="replace").decode())
+    tokens, keys = tokeniser(lang).analyse(text, as_term=True) if text else ("", "")
     kept: list[str] = []
-    text = tidy(text.replace("_", " "))
-    for key in tokeniser(lang).analyse(text)[1].split() if text else []:
+    for token, key in zip(tokens.split(SEPARATOR), keys.split(" "), strict=True):
         idle_article = kind(key) == Kind.ARTICLE and (not kept or kind(kept[-1]) == Kind.LINK)
-        if kind(key) != Kind.PUNCTUATION and not idle_article:
+        if key == NUMERAL and token[0].isalnum():
+            kept.append(token.strip(" -").lower())  # "ISO 9001" is not "ISO"
+        elif kind(key) != Kind.PUNCTUATION and not idle_article:
             kept.append(key)
     return Reading(tuple(kept), term_id(kept, lang))
 
 
 def readings(text: str, lang: str) -> list[Reading]:
-    """The term as typed, then with each short word in the other case: "aids" may mean AIDS."""
-    text = tidy(text)
-    # Odd pieces are the short words. "a" is also how people type "à".
-    options = [
-        (piece, piece.upper(), *(["à"] if piece == "a" else [])) if odd % 2 else (piece,)
-        for odd, piece in enumerate(_SHORT_WORD.split(text.lower()))
-    ]
-    variants = map("".join, itertools.islice(itertools.product(*options), _MAX_READINGS))
-    return list(dict.fromkeys(normalise(variant, lang) for variant in (text, *variants)))
+    """The term as typed, then what else it may mean: "aids" may be AIDS, and "cote" côté."""
+    pieces = _WORD.split(tidy(text).lower())
+    found = {(typed := normalise(text, lang)).id: typed}
+    for is_guess in (False, True):
+        options = [
+            _spellings(piece, lang, is_guess) if at % 2 else [piece]
+            for at, piece in enumerate(pieces)
+        ]
+        for variant in itertools.islice(itertools.product(*options), _MAX_READINGS):
+            reading = normalise("".join(variant), lang)
+            found.setdefault(reading.id, replace(reading, is_guess=is_guess))
+    return list(found.values())
 
 
 def likeliest(options: Sequence[Reading], frequency: Mapping[int, int]) -> Reading:
@@ -74,4 +85,17 @@ def likeliest(options: Sequence[Reading], frequency: Mapping[int, int]) -> Readi
     typed = options[0]
     if frequency.get(typed.id) and any(len(key) > 1 and key.isupper() for key in typed.keys):
         return typed
-    return max(options, key=lambda reading: frequency.get(reading.id, 0))
+    attested = [reading for reading in options if frequency.get(reading.id)]
+    return max(attested or [typed], key=lambda r: (not r.is_guess, frequency.get(r.id, 0)))
+
+
+def _spellings(word: str, lang: str, guess: bool) -> list[str]:
+    words = lexicon(lang)
+    is_short = len(word) <= LONGEST_ACRONYM
+    # Most words have one key in either case, and a link in capitals is no acronym.
+    has_case = is_short and words.knows(word) and words.language.kind(word) != Kind.LINK
+    found = [word, word.upper()] if has_case else [word]
+    if guess:
+        found += words.accented(word)
+        found += [word[:-1].upper() + "s"] * (is_short and word.endswith("s"))
+    return found

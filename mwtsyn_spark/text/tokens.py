@@ -1,18 +1,21 @@
 """A sentence's tokens as written, beside their keys."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from mwtsyn_spark.text.language import BOUND, NUMERAL, Kind
-from mwtsyn_spark.text.words import Lexicon, lexicon
+from mwtsyn_spark.text.words import LONGEST_ACRONYM, Lexicon, lexicon
 
 SEPARATOR = "\x1f"
 """Follows each token. Without the separators, the tokens are the sentence again."""
 
-_CAPITALS = re.compile(r"[A-ZÀ-ÖØ-ÞŒ]{2}[A-ZÀ-ÖØ-ÞŒ' -]{5,}[A-ZÀ-ÖØ-ÞŒ](?![^\W\d])")
+_CAPITALS = re.compile(r"[A-ZÀ-ÖØ-ÞŒ][A-ZÀ-ÖØ-ÞŒ' -]{6,}[A-ZÀ-ÖØ-ÞŒ](?![^\W\d])")
+_CAPITAL_WORD = re.compile(r"[AIY] (?<![\w-]..)")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_WORD = 45
 _LONGEST_NUMBER = 3
+_SHORTEST_HEADING = 8
 
 
 class Tokeniser:
@@ -20,42 +23,66 @@ class Tokeniser:
         self._words = words
         self._language = words.language
         elision = "|".join(self._language.elisions) or "(?!)"
+        plural_possessive = "|(?<=s)'$" * ("'" in self._language.possessives)
         self._token = re.compile(
-            rf"(?P<address>(?:https?://|www\.|[\w.-]{{1,64}}@\w)\S+)"
+            rf"(?P<address>(?:(?i:https?://|www\.)|[\w.-]{{1,64}}@\w)\S+)"
             rf"|(?P<elision>(?i:{elision})')"
             rf"|(?P<numeral>\d+(?:[.,:/-]\d+)+(?![^\W_])|@[a-z]+@)"
-            rf"|(?P<word>[^\W_]+(?:'[^\W\d_]+)*)(?P<hyphen>-(?=[^\W_]))?"
+            rf"|(?P<word>[^\W_]+(?:'[^\W\d_]+)*(?:\+{{1,2}}(?![\w+/]){plural_possessive})?)"
+            rf"(?P<hyphen>-(?=[^\W_]))?"
             rf"|."
         )
         # Text repeats itself, so the work is done once per distinct string between spaces.
         self._chunk = lru_cache(1 << 19)(self._analyse_chunk)
         self._key = lru_cache(1 << 19)(words.key)
 
-    def analyse(self, sentence: str) -> tuple[str, str]:
+    def analyse(self, sentence: str, as_term: bool = False) -> tuple[str, str]:
         """Tokens, each ended by SEPARATOR, and as many keys, each ended by a space.
 
-        The sentence must be tidy and not empty.
+        The sentence must be tidy and not empty. A term is no sentence: "A band" keeps its A.
         """
-        tokens, keys = zip(*map(self._chunk, sentence.split(" ")), strict=True)
-        quiet = _CAPITALS.sub(self._quieten, sentence)
-        if quiet[0].isupper() and quiet[1:2] == " " and self._language.is_closed(quiet[0].lower()):
-            quiet = quiet[0].lower() + quiet[1:]
-        if quiet != sentence:
-            keys = tuple(self._chunk(chunk)[1] for chunk in quiet.split(" "))
-        return "".join(tokens), "".join(keys)
+        chunks = sentence.split(" ")
+        analysed = list(map(self._chunk, chunks))
+        for start, end in self._idle_capitals(sentence, as_term):
+            for at in range(sentence.count(" ", 0, start), sentence.count(" ", 0, end) + 1):
+                analysed[at] = self._chunk(chunks[at], True)
+        tokens, keys = map("".join, zip(*analysed, strict=True))
+        for word, pattern in self._language.homographs:
+            if f"{word} " in keys:
+                keys = pattern.sub(word + BOUND, keys)
+        return tokens, keys
 
-    def _quieten(self, run: re.Match[str]) -> str:
-        """Several common words in capitals are a heading."""
-        lower = run[0].lower()
-        return lower if sum(map(self._words.knows, _LETTERS.findall(lower))) > 1 else run[0]
+    def _idle_capitals(self, sentence: str, as_term: bool) -> Iterator[tuple[int, int]]:
+        """The stretches whose capitals mark no acronym and no name."""
+        if sentence.isupper() and self._is_heading(sentence):
+            yield 0, len(sentence)
+            return
+        if not sentence[1:].islower():
+            yield from (r.span() for r in _CAPITALS.finditer(sentence) if self._is_heading(r[0]))
+        for letter in () if as_term else _CAPITAL_WORD.finditer(sentence):
+            # After a content word it is a name: vitamin A, type I.
+            before = sentence[: letter.start()].removesuffix(" ").rpartition(" ")[2]
+            kind = self._language.kind(before.lower())
+            if not before[-1:].isalnum() or kind in (Kind.LINK, Kind.FUNCTION):
+                yield letter.start(), letter.start()
 
-    def _analyse_chunk(self, chunk: str) -> tuple[str, str]:
-        tokens, keys = [], []
+    def _is_heading(self, capitals: str) -> bool:
+        """WIND FARM and ACIDE FOLIQUE are headings. HIV AIDS is two acronyms."""
+        words = _LETTERS.findall(capitals.lower())
+        known = sum(len(word) for word in words if self._words.knows(word))
+        is_long = any(len(word) > LONGEST_ACRONYM for word in words)
+        return len(words) > 1 and (is_long or known >= _SHORTEST_HEADING)
+
+    def _analyse_chunk(self, chunk: str, lower: bool = False) -> tuple[str, str]:
+        tokens: list[str] = []
+        keys: list[str] = []
         after_hyphen = False
         for match in self._token.finditer(chunk):
             tokens.append(match[0])
-            if match["word"]:
-                keys.append(self._word_key(match["word"], after_hyphen or bool(match["hyphen"])))
+            if word := match["word"]:
+                key = self._word_key(word.lower() if lower else word)
+                hyphens = after_hyphen + bool(match["hyphen"])
+                keys.append(key + BOUND * (hyphens > 0 and self._binds(key, word, hyphens, keys)))
             elif match["elision"]:
                 keys.append(self._key(match[0].lower()))
             else:
@@ -63,15 +90,25 @@ class Tokeniser:
             after_hyphen = bool(match["hyphen"])
         return SEPARATOR.join(tokens) + " " + SEPARATOR, " ".join(keys) + " "
 
-    def _word_key(self, word: str, hyphenated: bool) -> str:
-        if len(word) > (_LONGEST_NUMBER if word.isdigit() else _LONGEST_WORD):
+    def _word_key(self, word: str) -> str:
+        is_number = word.rstrip("+").isdigit()
+        if len(word) > (_LONGEST_NUMBER if is_number else _LONGEST_WORD):
             return NUMERAL
+        if is_number:
+            return word if word.isdigit() else NUMERAL
         key = self._key(word)
-        if self._language.kind(key) == Kind.CONTENT:
-            return key
-        if len(word) == 1 and word.isupper() and word.isascii():
-            return word  # vitamin A, type I
-        return key + BOUND if hyphenated and word.lower() not in self._language.clitics else key
+        is_letter = len(word) == 1 and word.isupper() and word.isascii()
+        return word if is_letter and self._language.is_closed(key) else key  # vitamin A, type I
+
+    def _binds(self, key: str, word: str, hyphens: int, before: list[str]) -> bool:
+        """Does a hyphen make this function word or number part of a compound, as in follow-up?"""
+        kind = self._language.kind(key)
+        if kind in (Kind.CONTENT, Kind.PUNCTUATION) or word.lower() in self._language.clitics:
+            return False
+        # Links stay links, so that "state-of-the-art" is "state of the art".
+        if hyphens == 2 and kind == Kind.ARTICLE:
+            return self._language.kind(before[-1]) != Kind.LINK
+        return hyphens == 1 or kind != Kind.LINK
 
 
 @cache

@@ -1,15 +1,20 @@
-"""A word's key: what all its inflections and spellings share. A key is never shown to users."""
+"""A word's key: what all its inflections and spellings share. A key is never shown to users.
 
-from collections.abc import Mapping
+Terms are noun phrases, so number and gender are folded, by rule first: the dictionary alone
+parts "génératrice" from "génératrices", and takes "leaves" and "axes" for verbs.
+"""
+
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
+from itertools import chain
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from mwtsyn_spark.text.characters import unaccent, untie
-from mwtsyn_spark.text.language import Language, language
+from mwtsyn_spark.text.language import BOUND, Language, Rules, language
 
-# A longer word in capitals is a heading, not an acronym.
-_LONGEST_ACRONYM = 5
+LONGEST_ACRONYM = 5
+"""A longer word in capitals is a heading."""
 
 
 class Lexicon:
@@ -20,56 +25,93 @@ class Lexicon:
     def knows(self, word: str) -> bool:
         return self.language.is_closed(word) or self._entry(word) is not None
 
+    def accented(self, word: str) -> list[str]:
+        """The words that someone who types no accents may mean by this one."""
+        return self._accented.get(word, []) if self.language.distinctive_accents else []
+
     def key(self, word: str) -> str:
         if word.lower().endswith(self.language.possessives):
             word = word[: word.rindex("'")]
-        if len(word) > 2 and word.endswith("s") and word[:-1].isupper():
-            word = word[:-1]
+        if word.endswith("s") and word[-2:-1].isupper() and len(word) > 2:
+            word = word[:-1]  # LEDs, mRNAs
         lower = word.lower()
         # Capitals matter only where they part an acronym from a common word: WHO and who.
-        if word.isupper() and 1 < len(word) <= _LONGEST_ACRONYM and self._is_common(lower):
+        is_short_capitals = word.isupper() and word.isascii() and 1 < len(word) <= LONGEST_ACRONYM
+        if is_short_capitals and (self.language.is_closed(lower) or lower in self._lemmas):
             return word
-        if self.language.is_closed(lower):
-            return self.language.same.get(lower, lower)
-        key = self._lemma(lower)
+        entry = lower if self.language.is_closed(lower) else self._entry(lower) or lower
+        if self.language.is_closed(entry):
+            return self.language.same.get(entry, entry)
+        key = self._base(entry)
         for pattern, replacement in self.language.spellings:
             key = pattern.sub(replacement, key)
-        # "beings" and "wills" are nouns, whatever their lemma is.
-        return lower if self.language.is_closed(key) or not key[:1].isalnum() else key
+        # "beings" and the "ups" of "follow-ups" are nouns, whatever their singular is.
+        is_noun = self.language.is_closed(key) and entry.startswith(key)
+        return key + BOUND if is_noun else self.language.same.get(key, key)
 
-    def _is_common(self, word: str) -> bool:
-        return word.isascii() and (self.language.is_closed(word) or word in self._lemmas)
+    def _base(self, word: str) -> str:
+        if len(word) > 2:
+            word = self._masculine(self._singular(word))
+            word = self._trusted_lemma(word) or word
+        if not self.language.distinctive_accents:
+            return unaccent(word)
+        if word in self._lemmas:
+            return untie(word)
+        # Only a final é is sure to matter: ménopause, ménopausé.
+        return unaccent(word[:-1]) + "é" if word.endswith("é") else unaccent(word)
 
-    def _lemma(self, word: str) -> str:
-        entry = self._entry(word)
-        if entry is None:
-            singular = self.language.plural.sub("", word)
-            # Short unknown words are acronyms typed in lower case, whose s is no plural.
-            if len(word) <= _LONGEST_ACRONYM or singular == word:
-                return unaccent(word)
-            entry = self._entry(singular)
-            if entry is None:
-                return unaccent(singular)
-        # Twice, because the dictionary sends "prises" to "prise" and "prise" to "priser".
-        for _ in range(2):
-            if not self.language.uninflected.search(entry):
-                lemma = self._lemmas.get(entry, entry).lower()
-                entry = lemma if lemma.isalpha() else entry
-        return untie(entry) if self.language.distinctive_accents else unaccent(entry)
+    def _trusted_lemma(self, word: str) -> str | None:
+        lemma = self._lemmas.get(word, "").lower()
+        is_trusted = lemma.isalpha() and self.language.trusted_lemma.search(f"{word}>{lemma}")
+        return lemma if is_trusted else None
+
+    def _singular(self, word: str) -> str:
+        lemma = self._lemmas.get(word)
+        if lemma == word and self.language.invariable.search(word):
+            return word
+        # A short unknown word is an acronym in lower case, whose s is no plural.
+        if lemma is None and word.isascii() and len(word) <= LONGEST_ACRONYM:
+            return word
+        regular = _applied(self.language.plurals, word)
+        # Only the dictionary knows that "aches" loses one letter and "matches" two.
+        options = _applied(self.language.odd_plurals, word) + [o for o in regular if o == lemma]
+        if known := self._first_known(options + regular):
+            return known
+        return regular[0] if regular and lemma != word and not self._trusted_lemma(word) else word
+
+    def _masculine(self, word: str) -> str:
+        lemma = self._lemmas.get(word)
+        regular = _applied(self.language.feminines, word)
+        # "grande" is a form of another word, and "vente" is its own.
+        doubtful = _applied(self.language.odd_feminines, word) if lemma != word else []
+        found = self._first_known(regular) or (lemma and self._first_known(doubtful))
+        return found or (word if lemma else [*regular, word][0])
+
+    def _first_known(self, words: Iterable[str]) -> str | None:
+        return next(filter(None, map(self._entry, words)), None)
 
     def _entry(self, word: str) -> str | None:
         """The word as the dictionary spells it: "eolienne" is its "éolienne"."""
-        if word in self._lemmas:
-            return word
+        if (lemma := self._lemmas.get(word)) is not None:
+            # It lists "cout" under "coût".
+            return lemma if lemma.replace("î", "i").replace("û", "u") == word else word
         bare = unaccent(word)
-        if self.language.distinctive_accents and bare in self._accented:
-            return self._accented[bare]
-        return bare if bare in self._lemmas else None
+        options = self.accented(bare) + [bare] * (bare in self._lemmas)
+        keeps_ending = self.language.distinctive_accents and word.endswith(("é", "és", "ée", "ées"))
+        return next((o for o in options if not keeps_ending or o[-3:] == word[-3:]), None)
 
     @cached_property
-    def _accented(self) -> dict[str, str]:
-        accented = sorted((word for word in self._lemmas if not word.isascii()), reverse=True)
-        return dict(zip(unaccent("\n".join(accented)).split("\n"), accented, strict=True))
+    def _accented(self) -> dict[str, list[str]]:
+        words = sorted({w for w in chain(self._lemmas, self.language.closed) if not w.isascii()})
+        words = [word for word in words if word.islower()]
+        found: dict[str, list[str]] = {}
+        for bare, word in zip(unaccent("\n".join(words)).split("\n"), words, strict=True):
+            found.setdefault(bare, []).append(word)
+        return found
+
+
+def _applied(rules: Rules, word: str) -> list[str]:
+    return [pattern.sub(to, word) for pattern, to in rules if pattern.search(word)]
 
 
 @cache
