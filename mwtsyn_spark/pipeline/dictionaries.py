@@ -29,7 +29,7 @@ INSTALLED = {
 }
 
 _WORDNET_PARTS = ("data.noun", "data.verb", "data.adj", "data.adv")
-_THESAURUS_START = re.compile(r"\s*[\w-]+\s*\n[^|\n]*\|\d+\s*\n")
+_THESAURUS_START = re.compile(r"\s*[\w-]+\s*[\r\n][^|\r\n]*\|\d+\s*[\r\n]")
 
 Pairs = Iterator[tuple[str, str]]
 

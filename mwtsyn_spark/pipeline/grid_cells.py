@@ -84,4 +84,6 @@ def _cause(error: BaseException) -> str:
     """The last line of a Python traceback, or the first that tells why of a Java one."""
     lines = [line for line in str(error).splitlines() if line.strip()] or [repr(error)]
     java = [line for line in lines if line.startswith(": ")]
-    return (java[0].rpartition("): ")[2] if java else lines[-1]).strip(": ")
+    return (java[0].rpartition("Exception: ")[2].partition(". ")[0] if java else lines[-1]).strip(
+        ": "
+    )
