@@ -4,24 +4,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mwtsyn_spark.arrays import Array, lists, place_in_run, run_starts, spans, whole
+from mwtsyn_spark.arrays import Array, lists, offsets, place_in_run, run_starts, spans, whole
 from mwtsyn_spark.corpus.analysis import plain_text
 from mwtsyn_spark.corpus.sentences import sentence_numbers
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.terms.index import pad
 from mwtsyn_spark.terms.occurrences import Occurrences
 from mwtsyn_spark.text.language import Kind
 
 _READABLE_TOKENS = (8, 45)
+# Sentences of the same words share a hash. Their text then decides, so partitions never do.
+_TIES = ["hash", "sentence", "source"]
 
 
 def count_forms(
     found: Occurrences, tokens: pa.Array, words: Array, vocabulary: Vocabulary
 ) -> pa.Table:
-    # Strings are built once per spelling: a sum of random numbers, one per token, tells them apart.
-    codes = tokens.dictionary_encode()
-    salt = np.random.default_rng(0).integers(1 << 62, size=len(codes.dictionary))
-    running = np.concatenate([[0], np.cumsum(salt[codes.indices.to_numpy()])])
-    spelling = pa.array(running[found.end] - running[found.start] + found.term).dictionary_encode()
+    # Strings are built once per spelling, not per occurrence.
+    spelling = pa.array(_signatures(found, tokens, words)).dictionary_encode()
     code = spelling.indices.to_numpy()
     sample = np.empty(len(spelling.dictionary), np.int64)
     sample[code] = np.arange(len(code))
@@ -41,9 +41,9 @@ def count_forms(
 
 def merge_forms(forms: pa.Table) -> tuple[pa.Array, pa.Table]:
     """Per term, in order: its list of spellings, and the row of the commonest."""
-    # One spelling may have been read as different words, in a heading and outside one.
-    forms = forms.append_column("first", pc.list_element(forms["word_ids"], 0))
-    forms = forms.sort_by([("first", "ascending")])
+    # One spelling may have been read as different words ("type 2", "type 2-"): the commonest win.
+    ids = pad(forms["word_ids"])
+    forms = forms.take(np.argsort(ids @ np.arange(1, 1 + ids.shape[1])))
     rows = forms.select(["term", "form", "count"]).append_column(
         "row", pa.array(np.arange(len(forms)))
     )
@@ -77,12 +77,14 @@ def pick_examples(
     content = vocabulary.kind[words] == Kind.CONTENT
     faults = awkward[sentence].astype(np.int64) + content[found.start - 1] + content[found.end]
     cost = faults << 36 | block["hash"].to_numpy()[sentence] >> 27
-    rows = _cheapest(found.term, cost, k)
+    text = pa.table([block["hash"], plain_text(whole(block["tokens"])), block["source"]], _TIES)
+    rank = np.argsort(pc.sort_indices(text, [(name, "ascending") for name in _TIES]).to_numpy())
+    rows = _cheapest(found.term, cost, rank[sentence], k)
     return pa.table(
         {
             "term": found.term[rows],
             "cost": cost[rows],
-            "sentence": plain_text(whole(block["tokens"])).take(sentence[rows]),
+            "sentence": text["sentence"].take(sentence[rows]),
             "source": block["source"].take(sentence[rows]),
             "form": _written(tokens, found.start[rows], (found.end - found.start)[rows]),
         }
@@ -91,20 +93,36 @@ def pick_examples(
 
 def merge_examples(examples: pa.Table, k: int) -> pa.Array:
     """Per term, in order."""
-    best = examples.take(_cheapest(examples["term"].to_numpy(), examples["cost"].to_numpy(), k))
+    order = pc.sort_indices(
+        examples, [(name, "ascending") for name in ("term", "cost", *_TIES[1:])]
+    )
+    term, cost = (examples[name].take(order).to_numpy() for name in ("term", "cost"))
+    rows = run_starts(term, cost)
+    best = examples.take(order.take(rows[place_in_run(term[rows]) < k]))
     entries = whole(best.select(["sentence", "source", "form"]).to_struct_array())
     return lists(entries, np.diff(run_starts(best["term"].to_numpy()), append=len(best)))
 
 
-def _cheapest(term: Array, cost: Array, k: int) -> Array:
+def _cheapest(term: Array, cost: Array, tie: Array, k: int) -> Array:
     """Each term's `k` rows of lowest distinct cost."""
     key = term << 38 | cost
     rows = np.argsort(key)
-    rows = rows[run_starts(key[rows])]
+    rows = np.minimum.reduceat(tie[rows] << 32 | rows, run_starts(key[rows])) & 0xFFFFFFFF
     return rows[place_in_run(term[rows]) < k]
+
+
+def _signatures(found: Occurrences, tokens: pa.Array, words: Array) -> Array:
+    """A hash of each occurrence: a random number per token and word, weighted by its place."""
+    codes = tokens.dictionary_encode()
+    salt = np.random.default_rng(0).integers(1 << 62, size=len(codes.dictionary))
+    salted = salt[codes.indices.to_numpy()] * (2 * words.astype(np.int64) + 1)
+    plain, weighted = offsets(salted), offsets(salted * np.arange(len(salted)))
+    start, end = found.start, found.end
+    placed = weighted[end] - weighted[start] - (start - 1) * (plain[end] - plain[start])
+    return placed + found.term
 
 
 def _written(tokens: pa.Array, start: Array, lengths: Array) -> pa.Array:
     return pc.utf8_rtrim(
-        pc.binary_join(lists(tokens.take(spans(start, lengths)), lengths), ""), " -"
+        pc.binary_join(lists(tokens.take(spans(start, lengths)), lengths), ""), " -'"
     )

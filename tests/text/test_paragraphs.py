@@ -41,7 +41,7 @@ def test_wrapped_lines_are_joined(text, joined):
 
 
 def test_a_full_line_runs_on_into_a_capital():
-    text = "Doctors have long known that most patients\nwho come to the clinic have a chronic\nHIV infection."
+    text = "Doctors have long known that most\npatients of the clinic have chronic\nHIV infection."
     assert read(text) == [text.replace("\n", " ")]
 
 

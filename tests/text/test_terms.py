@@ -9,7 +9,8 @@ from mwtsyn_spark.text.terms import likeliest, normalise, readings, term_id
 ONE_TERM = {
     "en": [
         "wind farm|wind-farms|windfarm|windfarms|Wind Farm|WIND FARMS|wind_farm|the wind farm",
-        "wind farm|wind\u00a0farm|wind\u202ffarm|wind\u2011farm|wind–farm|wind\u00adfarm| wind  farm. ",
+        "wind farm|wind\u00a0farm|wind\u202ffarm|wind\u2011farm|wind–farm",
+        "wind farm|wind\u00adfarm| wind  farm. ",
         "fluid flow|ﬂuid ﬂow|ｆｌｕｉｄ flow",
         "naive model|naïve model|nai\u0308ve models",
         "leaf area|leaves area",
