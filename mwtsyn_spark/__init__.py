@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING, Any
 from mwtsyn_spark.errors import InputError, JobError
 
 if TYPE_CHECKING:
+    from mwtsyn_spark.exports.export import export
+    from mwtsyn_spark.exports.report import report
     from mwtsyn_spark.pipeline.grid import grid
     from mwtsyn_spark.pipeline.run import run
     from mwtsyn_spark.thesaurus.lookup import lookup
 
-__all__ = ["InputError", "JobError", "grid", "lookup", "run"]
+__all__ = ["InputError", "JobError", "export", "grid", "lookup", "report", "run"]
 
 _VERBS = {
     "run": "pipeline.run",
     "grid": "pipeline.grid",
     "lookup": "thesaurus.lookup",
+    "report": "exports.report",
+    "export": "exports.export",
 }
 
 

@@ -40,6 +40,14 @@ def _lookup(**options: Any) -> str:
     return "\n\n".join(map(describe, lookup(**options)))
 
 
+def _report(**options: Any) -> str:
+    return str(mwtsyn_spark.report(**options))
+
+
+def _export(**options: Any) -> str:
+    return str(mwtsyn_spark.export(**options))
+
+
 def _setting(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
@@ -63,6 +71,19 @@ def _add_job_arguments(job: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_export_arguments(export: argparse.ArgumentParser) -> None:
+    formats = ["solr", "elasticsearch", "skos", "tbx", "csv", "xlsx"]
+    export.add_argument("--format", required=True, type=str.lower, choices=formats)
+    export.add_argument("--decisions", metavar="FILE", help="applied over the stored decisions")
+    pairs = export.add_mutually_exclusive_group()
+    pairs.add_argument("--min-confidence", type=float, metavar="P", help="default: the run's, 0.8")
+    pairs.add_argument("--accepted-only", action="store_true", help="only what a person accepted")
+    export.add_argument(
+        "--top", type=int, metavar="K", help="csv, xlsx: also each term's best K; default: 5"
+    )
+    export.add_argument("--base-iri", metavar="IRI", help="skos: what concept IRIs start with")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mwtsyn", description=mwtsyn_spark.__doc__)
     verbs = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -76,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--methods", metavar="NAME,...", help="default: full-comp-sg")
     run.add_argument("--top", type=int, metavar="K", help="candidates kept per query; default: 20")
+    run.add_argument("--decisions", metavar="FILE", help="accepted and rejected pairs, to keep")
 
     grid = verbs.add_parser("grid", help="compare the paper's methods over a grid of models")
     grid.set_defaults(verb=_grid)
@@ -87,4 +109,14 @@ def _parser() -> argparse.ArgumentParser:
     lookup.set_defaults(verb=_lookup)
     lookup.add_argument("output", metavar="OUT")
     lookup.add_argument("terms", nargs="+", metavar="TERM")
+
+    report = verbs.add_parser("report", help="write a page on which to review a run's pairs")
+    report.set_defaults(verb=_report)
+    export = verbs.add_parser("export", help="write a run's synonyms for another program")
+    export.set_defaults(verb=_export)
+    for writer in (report, export):
+        writer.add_argument("output", metavar="OUT")
+        writer.add_argument("--to", required=True, metavar="FILE")
+        writer.add_argument("--method", metavar="NAME", help="whose lists, if the run has several")
+    _add_export_arguments(export)
     return parser

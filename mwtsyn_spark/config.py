@@ -109,6 +109,15 @@ class GridConfig(Section):
     )
 
 
+class ThesaurusConfig(Section):
+    min_confidence: float = Field(
+        0.8, ge=0, le=1, description="A synonym or acronym is confident from here up."
+    )
+    max_concept_size: int = Field(
+        8, ge=2, le=100, description="Terms in a concept, accepted pairs aside."
+    )
+
+
 class SparkConfig(Section):
     partitions: Positive | None = Field(
         None, description="Tasks per stage. Unset, it follows the cores and the input."
@@ -126,6 +135,7 @@ class Config(Section):
     dictionary: DictionaryConfig = DictionaryConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
     grid: GridConfig = GridConfig()
+    thesaurus: ThesaurusConfig = ThesaurusConfig()
     spark: SparkConfig = SparkConfig()
 
 

@@ -66,6 +66,27 @@ CANDIDATES = pa.schema(
         "evidence_source": pa.string(),
     }
 )
+SAME_THING = ("synonym", "acronym")
+"""The relations under which two terms may share a concept."""
+CONCEPTS = pa.schema(
+    {
+        "concept_id": pa.string(),
+        "term": pa.string(),
+        "preferred": pa.bool_(),
+        "status": pa.string(),
+        "confidence": pa.float64(),
+        "term_id": pa.int64(),
+    }
+)
+DECISIONS = pa.schema(
+    {
+        "term": pa.string(),
+        "candidate": pa.string(),
+        "decision": pa.string(),
+        "decided": pa.timestamp("us", "UTC"),
+        "format_version": pa.int32(),
+    }
+)
 REFERENCE_RANKS = pa.schema(
     {
         "method": pa.string(),

@@ -15,6 +15,7 @@ from mwtsyn_spark import tables
 from mwtsyn_spark.config import Config, load
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.pipeline.concepts import build_thesaurus
 from mwtsyn_spark.pipeline.methods import choose
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.rankings import Rankings
@@ -23,6 +24,7 @@ from mwtsyn_spark.pipeline.stages import Stages
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
 from mwtsyn_spark.storage import Location, absolute
 from mwtsyn_spark.text.lists import read_pairs, read_terms
+from mwtsyn_spark.thesaurus.decision_files import read_decisions
 
 
 def run(
@@ -34,6 +36,7 @@ def run(
     references: Location | None = None,
     methods: str | Sequence[str] | None = None,
     top: int | None = None,
+    decisions: Location | None = None,
     config: Location | None = None,
     settings: Mapping[str, Any] | None = None,
     spark: SparkSession | None = None,
@@ -51,11 +54,14 @@ def run(
         method.check(chosen)
     asked = read_terms(queries) if queries else None
     pairs = read_pairs(references) if references else []
+    decided = read_decisions(decisions, chosen.lang) if decisions else None
     with open_stages(inputs, output, "latest", chosen, spark) as stages:
         rankings = Rankings(stages, rankers, asked, pairs)
         published = _build(stages, rankings)
-        lists = {"queries": queries, "references": references}
-        manifest = describe_corpus(stages, inputs)
+        thesaurus, facts = build_thesaurus(stages.store, published, chosen, decided)
+        published |= thesaurus
+        lists = {"queries": queries, "references": references, "decisions": decisions}
+        manifest = describe_corpus(stages, inputs) | {"thesaurus": facts}
         manifest["inputs"] |= {name: absolute(file) for name, file in lists.items() if file}
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
         manifest["timings"] = stages.store.progress.seconds | {

@@ -9,7 +9,7 @@ _SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
 
 
 def summary(run: Run) -> str:
-    sections = (_corpus(run), _results(run), _metrics(run), _where(run))
+    sections = (_corpus(run) + _thesaurus(run), _results(run), _metrics(run), _where(run))
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
@@ -42,6 +42,14 @@ def _corpus(run: Run) -> list[str]:
         chosen = f" (the best {best:,} of {counts['multiword_terms']:,} multi-word terms"
         chosen += ", and the reference list's)" if "references" in run.manifest["inputs"] else ")"
     return [*lines, f"Queries  {_tally(counts['queries'])}{chosen}"]
+
+
+def _thesaurus(run: Run) -> list[str]:
+    facts = run.manifest["thesaurus"]
+    line = f"Concepts {facts['concepts']:,}"
+    if facts["accepted"] or facts["rejected"]:
+        line += f" (pairs accepted: {facts['accepted']:,}, rejected: {facts['rejected']:,})"
+    return [line, *(f"         {notice}" for notice in facts["notices"])]
 
 
 def _results(run: Run) -> list[str]:

@@ -1,0 +1,43 @@
+"""What the report says about the run as a whole."""
+
+import base64
+import mimetypes
+from typing import Any
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.thesaurus.decisions import Pair
+
+
+def overview(run: Run) -> dict[str, Any]:
+    manifest, counts = run.manifest, run.manifest["counts"]
+    return {
+        "run": manifest["run_id"],
+        "finished": manifest["finished"],
+        "figures": {
+            **{name: counts[name] for name in ("files", "sentences", "words", "terms")},
+            "multi-word terms": counts["multiword_terms"],
+            "concepts": manifest["thesaurus"]["concepts"],
+        },
+        "floor": counts["frequency_floor"],
+        "queries": counts["queries"],
+        "dropped": counts["dropped"],
+        "seconds": manifest["timings"]["total"],
+        "metrics": run.read("metrics").to_pylist() if "metrics" in manifest["tables"] else [],
+        "plot": _grid_plot(run.output),
+    }
+
+
+def new_pairs(run: Run, method: str) -> set[Pair] | None:
+    return None
+
+
+def _grid_plot(output: str) -> str | None:
+    """As a data URI."""
+    try:
+        path = Run.open(output, "grid.json").manifest["plot"]
+        image = storage.read(f"{output}/{path}")
+    except (InputError, KeyError, FileNotFoundError):
+        return None
+    return f"data:{mimetypes.guess_type(path)[0]};base64,{base64.b64encode(image).decode()}"

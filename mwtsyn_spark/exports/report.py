@@ -1,0 +1,170 @@
+"""`mwtsyn report`: one HTML file on which to review a run, with nothing outside it.
+
+The page starts from an index of terms and pairs. Sentences and reasons are in compressed shards
+that it opens as they are needed. All of it is base64, so no corpus text is ever parsed as HTML.
+"""
+
+import base64
+import gzip
+import hashlib
+import json
+from collections import Counter
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mwtsyn_spark.exports import targets
+from mwtsyn_spark.exports.overview import new_pairs, overview
+from mwtsyn_spark.exports.suggestions import choose_method, suggestions
+from mwtsyn_spark.exports.targets import Written
+from mwtsyn_spark.exports.text import printable
+from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.storage import Location
+from mwtsyn_spark.thesaurus.decisions import FORMAT_VERSION, pair, stored
+from mwtsyn_spark.thesaurus.notices import count
+from mwtsyn_spark.thesaurus.terms import Term, read_terms
+from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
+
+_SCRIPTS = ("page.js", "decisions.js", "filters.js", "pairs.js", "overview.js", "review.js")
+_SHARD = 1024
+
+
+def report(output: Location, to: Location, *, method: str | None = None) -> Written:
+    """Write the report of the last run under `output`, as `mwtsyn report` does."""
+    run = Run.open(output)
+    method = choose_method(run, method)
+    thesaurus = Thesaurus(run, stored(run.output, run))
+    rows = suggestions(thesaurus, method)
+    names = _names(rows, "candidate") | _names(rows, "query")
+    terms = read_terms(run, _names(rows, "query") | names)
+    index = _index(thesaurus, method, rows, terms, names)
+    blocks = {"index": index}
+    blocks |= _shards("term", [_term_details(term) for term in terms.values()])
+    blocks |= _shards("pair", _pair_details(rows))
+    page = _page(blocks)
+    targets.write(to, page)
+    counts = {"terms": len(index["lists"]), "pairs": len(rows)}
+    lines = [
+        f"Wrote {to} ({len(page) / 1e6:.1f} MB): {count(counts['terms'], 'term')}, "
+        f"{count(len(rows), 'pair')}. Open it in a browser."
+    ]
+    if method != "fusion":
+        lines.append(f"{method} gives no confidence, so only the pairs you accept are exported.")
+    return Written(counts, lines)
+
+
+def _names(rows: pa.Table, side: str) -> dict[int, str]:
+    return dict(zip(rows[f"{side}_id"].to_pylist(), rows[side].to_pylist(), strict=True))
+
+
+def _index(
+    thesaurus: Thesaurus, method: str, rows: pa.Table, terms: dict[int, Term], typed: dict[int, str]
+) -> dict[str, Any]:
+    run, ids = thesaurus.run, pa.array(list(terms), pa.int64())
+    place = {key: at for at, key in enumerate(terms)}
+    relations = pc.dictionary_encode(rows["relation"].combine_chunks())
+    new = new_pairs(run, method)
+    pairs = map(pair, rows["query_id"].to_pylist(), rows["candidate_id"].to_pylist())
+    unanswered = run.read("queries", ["query", "status"], pc.field("status") != "answered")
+    return {
+        "formatVersion": FORMAT_VERSION,
+        "shard": _SHARD,
+        "name": run.output.rpartition("/")[2],
+        # Reports of one output folder share the decisions that the browser keeps.
+        "store": hashlib.sha256(f"{run.lang} {run.output}".encode()).hexdigest()[:12],
+        "lang": run.lang,
+        "method": method,
+        "minConfidence": thesaurus.min_confidence,
+        "terms": {
+            "key": list(map(_key, terms)),
+            "text": [printable(term.text) for term in terms.values()],
+            "frequency": [term.frequency for term in terms.values()],
+        },
+        # Per term with candidates: its place, how many pairs are its own, how it may be typed.
+        "lists": [
+            [place[key], size, [typed[key], *terms[key].spellings]]
+            for key, size in Counter(rows["query_id"].to_pylist()).items()
+        ],
+        "relations": relations.dictionary.to_pylist(),
+        "pairs": {
+            "candidate": pc.index_in(rows["candidate_id"], ids).to_pylist(),
+            "rank": rows["rank"].to_pylist(),
+            "relation": relations.indices.to_pylist(),
+            # Rounded down, so that no pair is shown as surer than the exports take it to be.
+            "percent": pc.floor(pc.add(pc.multiply(rows["confidence"], 100), 1e-9))
+            .cast(pa.int8())
+            .to_pylist(),
+            "new": None if new is None else [at for at, key in enumerate(pairs) if key in new],
+        },
+        "decisions": [
+            {
+                "keys": list(map(_key, key)),
+                **vars(decision),
+                "decided": decision.decided.isoformat(),
+            }
+            for key, decision in thesaurus.decisions.items()
+        ],
+        "unanswered": unanswered.to_pylist(),
+        "overview": overview(run),
+    }
+
+
+def _key(term_id: int) -> str:
+    """JavaScript has no 64-bit numbers."""
+    return base64.b64encode(term_id.to_bytes(8, signed=True)).decode().rstrip("=")
+
+
+def _term_details(term: Term) -> list[Any]:
+    examples = [
+        [printable(example["sentence"]), _source(example["source"]), example["form"]]
+        for example in term.examples
+    ]
+    return [term.spellings, examples]
+
+
+def _pair_details(rows: pa.Table) -> list[Any]:
+    names = ("score", "reasons", "evidence_sentence", "evidence_source")
+    return [
+        [score and round(score, 3), reasons, sentence and printable(sentence), _source(source)]
+        for score, reasons, sentence, source in zip(
+            *(rows[name].to_pylist() for name in names), strict=True
+        )
+    ]
+
+
+def _source(source: str | None) -> str | None:
+    """A web address whole. Of a file only the name: a report gets sent around."""
+    if source is None:
+        return None
+    is_web = source.lower().startswith(("http://", "https://"))
+    return printable(source if is_web else source.rpartition("/")[2])
+
+
+def _shards(name: str, items: list[Any]) -> dict[str, Any]:
+    return {
+        f"{name}-{at // _SHARD}": items[at : at + _SHARD] for at in range(0, len(items), _SHARD)
+    }
+
+
+def _page(blocks: dict[str, Any]) -> bytes:
+    def read(name: str) -> str:
+        return files(__package__).joinpath("page", name).read_text("utf-8")
+
+    script = "\n".join(map(read, _SCRIPTS))
+    data = "\n".join(
+        f'<script type="application/gzip" id="{name}">{_pack(block)}</script>'
+        for name, block in blocks.items()
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = Template(read("report.html"))
+    return page.substitute(
+        style=read("report.css"), script=script, digest=digest, data=data
+    ).encode()
+
+
+def _pack(block: Any) -> str:
+    text = json.dumps(block, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -1,0 +1,113 @@
+"""What people said of pairs of terms, and where an output folder keeps it.
+
+Each file that a run is given adds one immutable file to OUT/decisions/. Nothing there is ever
+rewritten, so runs that overlap cannot lose each other's decisions.
+"""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyarrow import fs
+
+from mwtsyn_spark import storage, tables
+from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.text.terms import normalise
+
+FORMAT_VERSION = 1
+ACCEPTED, REJECTED, UNDECIDED = "accepted", "rejected", "undecided"
+
+Pair = tuple[int, int]
+
+
+def pair(one: int, other: int) -> Pair:
+    """Synonymy has no direction."""
+    return (one, other) if one < other else (other, one)
+
+
+@dataclass(frozen=True)
+class Decision:
+    term: str
+    candidate: str
+    decision: str
+    """UNDECIDED withdraws an earlier decision."""
+    decided: datetime
+
+    def key(self, lang: str) -> Pair:
+        return pair(normalise(self.term, lang).id, normalise(self.candidate, lang).id)
+
+
+@dataclass(frozen=True)
+class Update:
+    """What a file changes in the decisions that stand."""
+
+    news: list[Decision]
+    reversals: list[Decision]
+    """Those of `news` that overturn a decision."""
+    outdated: list[Decision]
+    """Left out, because a later decision says otherwise."""
+
+
+def standing(decisions: Iterable[Decision], lang: str) -> dict[Pair, Decision]:
+    """The newest on each pair, oldest first."""
+    newest: dict[Pair, Decision] = {}
+    for decision in sorted(dict.fromkeys(decisions), key=lambda decision: decision.decided):
+        key = decision.key(lang)
+        newest.pop(key, None)
+        newest[key] = decision
+    return newest
+
+
+def update(kept: Iterable[Decision], given: Iterable[Decision], lang: str) -> Update:
+    before, result = standing(kept, lang), Update([], [], [])
+    for key, decision in standing(given, lang).items():
+        earlier = before.get(key)
+        if earlier and earlier.decision == decision.decision:
+            continue
+        if earlier and earlier.decided > decision.decided:
+            result.outdated.append(decision)
+            continue
+        if earlier and earlier.decided == decision.decided:
+            # A downloaded row whose verdict was edited afterwards.
+            decision = replace(decision, decided=datetime.now(UTC))
+        result.news.append(decision)
+        if earlier and earlier.decision != UNDECIDED:
+            result.reversals.append(decision)
+    return result
+
+
+def stored(output: str, run: Run | None) -> list[Decision]:
+    """Those of the run's table, and those that other runs have stored since it was made."""
+    system, folder = storage.resolve(f"{output}/decisions")
+    files = system.get_file_info(fs.FileSelector(folder, allow_not_found=True))
+    paths = sorted(file.path for file in files if file.extension == "parquet")
+    parts = [run.read("decisions")] if run else []
+    parts += [pq.ParquetFile(path, filesystem=system).read() for path in paths]
+    rows = [row for part in parts for row in part.to_pylist()]
+    for row in rows:
+        check_version(row.pop("format_version"), f"{output}/decisions")
+    return [Decision(**row) for row in rows]
+
+
+def store(output: str, decisions: list[Decision]) -> None:
+    data = pa.BufferOutputStream()
+    pq.write_table(to_table(decisions), data)
+    name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:6]}.parquet"
+    storage.write(f"{output}/decisions/{name}", data.getvalue().to_pybytes())
+
+
+def to_table(decisions: Iterable[Decision]) -> pa.Table:
+    rows = [asdict(decision) | {"format_version": FORMAT_VERSION} for decision in decisions]
+    return pa.Table.from_pylist(rows, tables.DECISIONS)
+
+
+def check_version(version: float, where: str) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{where} holds decisions in format {version:g}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade mwtsyn."
+        )

@@ -1,0 +1,81 @@
+import itertools
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from made_runs import WIND, Pair, concepts, publish
+
+from mwtsyn_spark.thesaurus.concepts import CERTAIN, group, identify
+from mwtsyn_spark.thesaurus.decisions import pair
+
+LINKS = st.dictionaries(
+    st.builds(pair, st.integers(0, 7), st.integers(0, 7)), st.sampled_from([0.8, 0.9, CERTAIN])
+)
+
+
+def pairs_in(groups):
+    return {pair(*two) for some in groups for two in itertools.combinations(some, 2)}
+
+
+@settings(derandomize=True, deadline=None)
+@given(LINKS, st.integers(2, 4))
+def test_groups_hold_every_link_and_no_other_pair(links, cap):
+    groups = group(links, cap)
+    assert pairs_in(groups) == {link for link in links if link[0] != link[1]}
+    assert {term for some in groups for term in some} == {term for link in links for term in link}
+    assert not any(set(a) <= set(b) for a, b in itertools.permutations(groups, 2))
+    assert groups == group(dict(reversed(links.items())), cap)
+    for some in groups:
+        assert all(
+            links[pair(some[a], b)] == CERTAIN for a in range(cap, len(some)) for b in some[:a]
+        )
+
+
+def test_the_cap_spares_accepted_pairs():
+    everyone = list(itertools.combinations(range(6), 2))
+    assert max(map(len, group(dict.fromkeys(everyone, 0.9), 4))) == 4
+    assert list(map(len, group(dict.fromkeys(everyone, CERTAIN), 4))) == [6]
+
+
+def test_an_id_follows_the_largest_overlap():
+    ids = identify([[1, 2], [3, 4, 5]], {"old": [1, 2, 3, 4, 5]})
+    assert ids[1] == "old" != ids[0]
+    assert identify([[1, 2, 3, 4, 5]], {"small": [1, 2], "large": [3, 4, 5]}) == ["large"]
+
+
+def test_one_shared_term_passes_an_id_on_only_if_it_is_preferred():
+    assert identify([[1, 3]], {"old": [1, 2]}) == ["old"]
+    assert identify([[3, 2]], {"old": [1, 2]}) != ["old"]
+
+
+def test_a_new_id_is_never_one_in_use():
+    (first,) = identify([[1, 2]], {})
+    drifted, reborn = identify([[3, 4], [1, 2]], {first: [3, 4]})
+    assert drifted == first != reborn
+
+
+def test_only_confident_synonyms_and_acronyms_make_concepts(tmp_path):
+    run = publish(tmp_path, [*WIND, Pair("noise level", "noise", 0.9, "broader")])
+    assert list(concepts(run).values()) == [
+        ["rotor blade", "rotor vane"],
+        ["vertical axis turbine", "VAWT"],
+        ["wind farm", "wind park"],
+    ]
+
+
+def test_an_ambiguous_acronym_is_in_two_concepts_and_preferred_in_none(tmp_path):
+    names = ("mass spectrometry", "multiple sclerosis")
+    run = publish(tmp_path, [Pair("MS", name, 0.9, "acronym") for name in names])
+    assert list(concepts(run).values()) == [[name, "MS"] for name in names]
+
+
+def test_an_id_survives_growth_and_a_new_commonest_spelling(tmp_path):
+    (name,) = concepts(publish(tmp_path, [Pair("wind farm", "wind park")]))
+    grown = [
+        Pair(*two) for two in itertools.combinations(["windfarm", "wind park", "wind site"], 2)
+    ]
+    assert concepts(publish(tmp_path, grown)) == {name: ["windfarm", "wind park", "wind site"]}
+    assert name not in concepts(publish(tmp_path / "afresh", grown))
+
+
+def test_a_run_without_confidence_has_no_concepts(tmp_path):
+    assert concepts(publish(tmp_path, method="full-comp-sg")) == {}

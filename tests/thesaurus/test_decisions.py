@@ -1,0 +1,102 @@
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from made_runs import WIND, Pair, concepts, publish, write_decisions
+
+from mwtsyn_spark import InputError, export
+
+DECIDED = ["wind farm,wind plant,accept", "wind park,wind farm,reject"]
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def decide(tmp_path, out):
+    def run(*rows, pairs=WIND, **options):
+        return publish(out, pairs, decisions=write_decisions(tmp_path / "d.csv", *rows), **options)
+
+    return run
+
+
+def holding(run, term):
+    return sorted(sorted(terms) for terms in concepts(run).values() if term in terms)
+
+
+def notices(run):
+    return "\n".join(run.manifest["thesaurus"]["notices"])
+
+
+def test_later_runs_carry_decisions_whatever_the_corpus_comes_to_say(decide, out):
+    decide(*DECIDED)
+    names = ["Wind-Farms", "windpark", "wind site"]
+    later = publish(out, [Pair(a, b, 0.99) for a in names for b in names if a != b])
+    assert holding(later, "Wind-Farms") == [
+        ["Wind-Farms", "wind plant"],
+        ["Wind-Farms", "wind site"],
+    ]
+    assert later.read("decisions")["candidate"].to_pylist() == ["wind plant", "wind farm"]
+
+
+def test_accepted_pairs_do_not_chain(decide):
+    run = decide("wind farm,wind plant,accept", "wind plant,mill,accept", "wind farm,mill,reject")
+    assert holding(run, "wind plant") == [["mill", "wind plant"], ["wind farm", "wind plant"]]
+    assert "not in the corpus (1): mill" in notices(run)
+
+
+def test_a_decision_on_a_word_is_not_one_on_the_acronym(decide):
+    pairs = [Pair("AIDS", "HIV disease"), Pair("aid", "HIV disease")]
+    assert holding(decide("aids,HIV disease,reject", pairs=pairs), "HIV disease") == [
+        ["AIDS", "HIV disease"]
+    ]
+
+
+def test_a_new_file_overturns_or_withdraws_and_says_so(decide):
+    decide(*DECIDED)
+    run = decide("wind plants,wind farm,reject", "wind farm,wind park,undecided")
+    assert holding(run, "wind farm") == [["wind farm", "wind park"]]
+    assert "Changed from an earlier decision (2)" in notices(run)
+
+
+def test_an_old_download_undoes_nothing_but_an_edited_one_does(decide, out, tmp_path):
+    def download(verdict):
+        file = tmp_path / "download.csv"
+        row = f"wind farm,wind park,{verdict},2020-01-01T02:00:00+02:00"
+        file.write_text(f"term,candidate,decision,decided\n{row}\n")
+        return publish(out, decisions=file)
+
+    assert holding(download("accepted"), "wind park")
+    assert not holding(download("rejected"), "wind park")
+    decide("wind farm,wind park,accept")
+    run = download("rejected")
+    assert holding(run, "wind park")
+    assert "a later decision differs (1)" in notices(run)
+
+
+def test_an_unchanged_rerun_builds_nothing(decide, out):
+    publish(out, WIND[:2])
+    first = decide(*DECIDED)
+    for again in (decide(*DECIDED), publish(out), publish(out)):
+        assert again.manifest["tables"] == first.manifest["tables"]
+        assert list(again.manifest["timings"]) == ["total"]
+    assert len(list((out / "decisions").iterdir())) == 1
+
+
+def test_overlapping_runs_lose_no_decision(decide, out, tmp_path):
+    last = decide(DECIDED[0], meanwhile=lambda: decide(DECIDED[1]))
+    assert len(last.read("decisions")) == 1
+    export(out, "solr", tmp_path / "rules.txt")
+    rules = (tmp_path / "rules.txt").read_text()
+    assert "wind plant" in rules
+    assert "wind park" not in rules
+    assert holding(publish(out), "wind farm") == [["wind farm", "wind plant"]]
+
+
+def test_decisions_of_a_later_release_are_refused(decide, out):
+    decide(*DECIDED)
+    (file,) = (out / "decisions").iterdir()
+    pq.write_table(pq.read_table(file).set_column(4, "format_version", pa.array([2, 2])), file)
+    with pytest.raises(InputError, match="format 2.*Upgrade"):
+        publish(out)
