@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import mwtsyn_spark
@@ -48,6 +49,15 @@ def _export(**options: Any) -> str:
     return str(mwtsyn_spark.export(**options))
 
 
+def _diff(runs: list[str], everything: bool, **options: Any) -> str:
+    from mwtsyn_spark.thesaurus.changes import describe, diff
+
+    if len(runs) > 2:
+        raise InputError("diff compares two runs: name at most two.")
+    old, new = [*runs, None, None][:2]
+    return describe(diff(old=old, new=new, **options), None if everything else 20)
+
+
 def _setting(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
@@ -69,6 +79,14 @@ def _add_job_arguments(job: argparse.ArgumentParser) -> None:
         metavar="section.key=value",
         help="one setting; wins over --config",
     )
+    for flag, name, text in (
+        ("base-url", "URL", "what the lines of a path list are relative to"),
+        ("text-column", "NAME", "of JSON Lines and Parquet; default: text"),
+    ):
+        setting = partial(lambda key, value: (key, value), f"corpus.{flag.replace('-', '_')}")
+        job.add_argument(
+            f"--{flag}", dest="settings", type=setting, action="append", metavar=name, help=text
+        )
 
 
 def _add_export_arguments(export: argparse.ArgumentParser) -> None:
@@ -119,4 +137,11 @@ def _parser() -> argparse.ArgumentParser:
         writer.add_argument("--to", required=True, metavar="FILE")
         writer.add_argument("--method", metavar="NAME", help="whose lists, if the run has several")
     _add_export_arguments(export)
+
+    diff = verbs.add_parser("diff", help="new, lost and moved synonyms between two runs")
+    diff.set_defaults(verb=_diff)
+    diff.add_argument("output", metavar="OUT")
+    diff.add_argument("runs", nargs="*", metavar="RUN", help="old, then new; default: the last two")
+    diff.add_argument("--top", type=int, metavar="K", help="only pairs in either run's first K")
+    diff.add_argument("--all", dest="everything", action="store_true", help="default: 20 of each")
     return parser

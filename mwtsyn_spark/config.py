@@ -5,7 +5,14 @@ import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_serializer,
+)
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
@@ -26,8 +33,44 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class CorpusConfig(Section):
+class ReadingConfig(Section):
+    """The part of `corpus` that decides what a file is read as."""
+
+    text_column: str = Field(
+        "text", description="Of JSON Lines and Parquet (`--text-column`). Dots go into objects."
+    )
+    url_column: str = Field("url", description="Where their documents came from, if they say.")
+    max_record_mb: int = Field(
+        32, ge=1, le=1000, description="The largest page, row or line of JSON that is held whole."
+    )
+
+    @property
+    def limit(self) -> int:
+        return self.max_record_mb << 20
+
+
+class CorpusConfig(ReadingConfig):
+    base_url: str | None = Field(
+        None, description="What the lines of a path list are relative to (`--base-url`)."
+    )
     min_words: Positive = Field(50, description="A smaller corpus is refused.")
+    max_bad_share: float = Field(
+        0.2, ge=0, le=1, description="With more bad input than this, the run fails."
+    )
+    max_foreign_share: float = Field(
+        0.9, ge=0, le=1, description="With more text in other languages, the run fails."
+    )
+    near_duplicate: float = Field(
+        0.85, ge=0.7, le=1, description="Share of five-word runs that makes two texts copies."
+    )
+
+    @property
+    def reading(self) -> ReadingConfig:
+        return ReadingConfig(**self.model_dump(include=set(ReadingConfig.model_fields)))
+
+    @field_serializer("base_url")
+    def _without_credentials(self, url: str | None) -> str | None:
+        return url and storage.public(url)
 
 
 class VocabularyConfig(Section):
@@ -118,6 +161,16 @@ class ThesaurusConfig(Section):
     )
 
 
+class RetentionConfig(Section):
+    runs: Positive = Field(7, description="The newest runs, which are always kept.")
+    grace_hours: float = Field(
+        24, ge=0, description="An older run stays this long after the next one replaced it."
+    )
+    unfinished_hours: float = Field(
+        168, ge=0, description="How long the finished stages of a killed run or grid are kept."
+    )
+
+
 class SparkConfig(Section):
     partitions: Positive | None = Field(
         None, description="Tasks per stage. Unset, it follows the cores and the input."
@@ -136,6 +189,7 @@ class Config(Section):
     evaluation: EvaluationConfig = EvaluationConfig()
     grid: GridConfig = GridConfig()
     thesaurus: ThesaurusConfig = ThesaurusConfig()
+    retention: RetentionConfig = RetentionConfig()
     spark: SparkConfig = SparkConfig()
 
 

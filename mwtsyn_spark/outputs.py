@@ -1,7 +1,8 @@
 """A finished run, read without Spark."""
 
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +11,14 @@ import pyarrow.dataset as ds
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.tables import FORMAT_VERSION
+
+_RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]{6}")
+
+
+def run_ids(output: str) -> list[str]:
+    """The kept runs, oldest first."""
+    names = (entry.name for entry in storage.entries(f"{output}/runs"))
+    return sorted(filter(_RUN_ID.fullmatch, names))
 
 
 def dataset(location: str) -> ds.Dataset:
@@ -23,6 +32,8 @@ class Run:
 
     output: str
     manifest: dict[str, Any]
+    unchanged: bool = field(default=False, compare=False)
+    """The job found nothing to do, and this is the run that was already published."""
 
     @classmethod
     def open(cls, output: storage.Location, manifest: str = "latest.json") -> "Run":
@@ -40,6 +51,17 @@ class Run:
                 "Upgrade mwtsyn."
             )
         return cls(root, content)
+
+    def previous(self) -> "Run | None":
+        """The run that this one replaced, if it is still kept."""
+        try:
+            return Run.open(self.output, f"runs/{self.manifest['previous']}/manifest.json")
+        except InputError:
+            return None
+
+    @property
+    def id(self) -> str:
+        return str(self.manifest["run_id"])
 
     @property
     def lang(self) -> str:

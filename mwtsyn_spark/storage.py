@@ -1,13 +1,25 @@
 """Paths and URIs, through pyarrow's file systems: the same calls on the driver and in workers."""
 
 import os
+import re
 import uuid
+from contextlib import suppress
+from stat import S_ISDIR
+from typing import BinaryIO, NamedTuple, cast
+from urllib.request import urlopen
 
 from pyarrow import fs
 
 from mwtsyn_spark.errors import InputError
 
 Location = str | os.PathLike[str]
+
+
+class Entry(NamedTuple):
+    name: str
+    is_folder: bool
+    size: int
+    modified: float
 
 
 def absolute(location: Location) -> str:
@@ -20,6 +32,29 @@ def absolute(location: Location) -> str:
 
 def is_local(location: Location) -> bool:
     return "://" not in absolute(location)
+
+
+def is_web(location: str) -> bool:
+    return location.startswith(("http://", "https://"))
+
+
+def public(text: str, query: bool = False) -> str:
+    """Without the passwords and signatures of its URIs, so fit for tables and messages.
+
+    A page's `query` is part of its address, where a file's grants access to it.
+    """
+    text = re.sub(r"(?<=://)[^\s/:@]*:[^\s@]*@", "", text) if "://" in text else text
+    return text if query else re.sub(r"(://[^\s?]*)\?[^\s=]+=\S*", r"\1", text)
+
+
+def open_file(uri: str) -> BinaryIO:
+    """For reading. Only a file on the web cannot seek."""
+    if is_web(uri):
+        return cast(BinaryIO, urlopen(uri, timeout=60))
+    if is_local(uri):
+        return open(uri, "rb")
+    system, path = resolve(uri)
+    return cast(BinaryIO, system.open_input_file(path))
 
 
 def resolve(location: Location) -> tuple[fs.FileSystem, str]:
@@ -46,9 +81,56 @@ def read_input(location: Location) -> bytes:
 def write(location: Location, data: bytes) -> None:
     """All or nothing: a rename on a disk, one whole-object write on an object store."""
     system, path = resolve(location)
-    draft = f"{path}.{uuid.uuid4().hex}.tmp" if is_local(location) else path
-    system.create_dir(os.path.dirname(path))
-    with system.open_output_stream(draft, compression=None) as stream:
-        stream.write(data)
-    if draft != path:
-        system.move(draft, path)
+    if not is_local(location):
+        with system.open_output_stream(path, compression=None) as stream:
+            stream.write(data)
+        return
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    draft = f"{path}.{uuid.uuid4().hex}.tmp"
+    try:
+        with open(draft, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        remove(draft)
+
+
+def entries(folder: str) -> list[Entry]:
+    """Empty if there is no such folder. On a disk, links are not followed."""
+    found = []
+    if is_local(folder):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            for name in os.listdir(folder):
+                with suppress(FileNotFoundError):
+                    status = os.lstat(f"{folder}/{name}")
+                    found.append(
+                        Entry(name, S_ISDIR(status.st_mode), status.st_size, status.st_mtime)
+                    )
+        return found
+    system, path = resolve(folder)
+    return [
+        Entry(info.base_name, not info.is_file, info.size or 0, (info.mtime_ns or 0) / 1e9)
+        for info in system.get_file_info(fs.FileSelector(path, allow_not_found=True))
+    ]
+
+
+def remove(location: str) -> None:
+    """A file, a link, or a folder with all that is in it. It need not exist."""
+    system, path = resolve(location)
+    with suppress(FileNotFoundError):
+        if is_local(location) and (os.path.islink(path) or not os.path.isdir(path)):
+            os.remove(path)
+        elif system.get_file_info(path).type == fs.FileType.Directory:
+            system.delete_dir(path)
+        else:
+            system.delete_file(path)
+
+
+def remove_empty(folder: str) -> None:
+    if is_local(folder):
+        with suppress(OSError):
+            os.rmdir(folder)
+    elif not entries(folder):
+        remove(folder)

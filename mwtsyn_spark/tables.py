@@ -26,6 +26,18 @@ TERMS = pa.schema(
         ),
     }
 )
+REJECTED = pa.schema(
+    {
+        "source": pa.string(),
+        "reason": pa.string(),
+        "detail": pa.string(),
+        "file": pa.string(),
+        "record": pa.int64(),
+        "paragraph": pa.int64(),
+        "characters": pa.int64(),
+        "id": pa.int64(),
+    }
+)
 TERM_COUNTS = pa.schema({"term_id": pa.int64(), "frequency": pa.int64()})
 COOCCURRENCE = pa.schema(
     {

@@ -1,5 +1,6 @@
 """Paragraphs to tokens and keys. Nothing here depends on the rest of the corpus."""
 
+import re
 from collections.abc import Iterator
 
 import pyarrow as pa
@@ -12,18 +13,32 @@ from mwtsyn_spark.arrays import whole
 from mwtsyn_spark.text.paragraphs import sentences
 from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
 
+_KEY = re.compile(r"[^ \n]+")
+
 
 def analyse(paragraphs: DataFrame, lang: str) -> DataFrame:
     """Replace `text` by `tokens` and `keys`, each with one line per sentence."""
-    others = to_arrow_schema(paragraphs.drop("text").schema)
+    others = to_arrow_schema(paragraphs.drop("text", "lemmatised").schema)
     schema = pa.schema([*others, ("tokens", pa.string()), ("keys", pa.string())])
 
     def kernel(block: pa.Table) -> Iterator[pa.Table]:
-        analysed = (analyse_text(text, lang) for text in block["text"].to_pylist())
+        texts = zip(block["text"].to_pylist(), block["lemmatised"].to_pylist(), strict=True)
+        analysed = (_analyse_row(text, lemmatised, lang) for text, lemmatised in texts)
         tokens, keys = zip(*analysed, strict=True)
         yield block.append_column("tokens", pa.array(tokens)).append_column("keys", pa.array(keys))
 
     return kernels.map_blocks(paragraphs, kernel, schema, block_bytes=4 << 20)
+
+
+def _analyse_row(text: str | None, lemmatised: str | None, lang: str) -> tuple[str, str]:
+    if not text:
+        return "", ""
+    tokens, keys = analyse_text(text, lang)
+    if lemmatised and lemmatised != text:
+        given = analyse_text(lemmatised, lang)[1]
+        if _KEY.sub("", given) == _KEY.sub("", keys):  # else they are not in step with the tokens
+            return tokens, given
+    return tokens, keys
 
 
 def analyse_text(paragraph: str, lang: str) -> tuple[str, str]:

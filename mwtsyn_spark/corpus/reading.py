@@ -1,106 +1,217 @@
-"""Files to paragraphs. What cannot be read becomes a row with a reason."""
+"""Files to rows: one for each paragraph, each document and each file.
 
-import io
-import lzma
-import zlib
-from collections.abc import Iterable, Iterator
+Nothing here depends on the other files. What is left out becomes a row with a reason.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 from pyspark.sql import DataFrame, SparkSession
-from xopen import xopen
 
-from mwtsyn_spark import kernels, storage
-from mwtsyn_spark.config import CorpusConfig
+from mwtsyn_spark import kernels, storage, tables
+from mwtsyn_spark.config import CorpusConfig, ReadingConfig
+from mwtsyn_spark.corpus import formats, languages, sketches
+from mwtsyn_spark.corpus.documents import BAD, Document, Reason, Skipped
+from mwtsyn_spark.corpus.reports import Report, check
 from mwtsyn_spark.corpus.sources import SourceFile
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.text.decoding import encoding_of
-from mwtsyn_spark.text.paragraphs import bounded_lines, paragraphs
+from mwtsyn_spark.corpus.streams import Source
 from mwtsyn_spark.text.words import lexicon
 
-_SAMPLE_BYTES = 1 << 20
+_BLOCK_CHARACTERS = 4 << 20
+_PREVIEW_BYTES, _PREVIEW_FILES = 3 << 20, 500
 
 
-class Paragraph(NamedTuple):
+class Row(NamedTuple):
+    id: int
+    document: int
+    """The id of its document's row."""
+    version: int
+    """Its file's."""
+    file: str
     source: str
-    position: int
-    hash: int
-    text: str
+    record: int | None = None
+    paragraph: int | None = None
+    characters: int = 0
+    hash: int | None = None
     reason: str | None = None
+    detail: str | None = None
+    text: str | None = None
+    lemmatised: str | None = None
+    sketched: bool = False
+    report: str | None = None
+    """On a file's row alone."""
 
 
-PARAGRAPHS = pa.schema(
-    {
-        "source": pa.string(),
-        "position": pa.int64(),
-        "hash": pa.int64(),
-        "text": pa.string(),
-        "reason": pa.string(),
-    }
-)
+_TYPES = {"text": pa.string(), "lemmatised": pa.string(), "report": pa.string()}
+_TYPES |= {"sketched": pa.bool_()} | {field.name: field.type for field in tables.REJECTED}
+_ROWS = pa.schema({name: _TYPES.get(name, pa.int64()) for name in Row._fields})
+_READ = pa.schema([*(f for f in _ROWS if f.name != "sketched"), ("sketch", pa.binary())])
 
 
-def content_hash(text: str) -> int:
+def read(
+    spark: SparkSession, shares: list[list[SourceFile]], lang: str, config: ReadingConfig
+) -> DataFrame:
+    """One task for each share of the files."""
+    shared = spark.sparkContext.broadcast(shares)
+
+    def kernel(numbers: list[int]) -> Iterator[pa.Table]:
+        files = (file for number in numbers for file in shared.value[number])
+        return blocks(rows for file in files for rows in FileReader(file, lang, config))
+
+    return kernels.map_tasks(spark, len(shares), len(shares), kernel, _READ)
+
+
+def share_out(files: Sequence[SourceFile], tasks: int) -> list[list[SourceFile]]:
+    """Shares of about the same size."""
+    shares: list[list[SourceFile]] = [[] for _ in range(min(tasks, len(files)))]
+    loads = [(0, number) for number in range(len(shares))]
+    for file in sorted(files, key=lambda file: -file.size):
+        load, lightest = loads[0]
+        shares[lightest].append(file)
+        heapq.heapreplace(loads, (load + file.size + 1000, lightest))
+    return shares
+
+
+def preview(files: Sequence[SourceFile], lang: str, config: CorpusConfig) -> None:
+    """Refuse a small corpus that is plainly no good before Spark starts. A large one waits."""
+    if len(files) > _PREVIEW_FILES or sum(file.size for file in files) > _PREVIEW_BYTES:
+        return
+    reports: list[Report] = []
+    for file in files:
+        reader = FileReader(file, lang, config.reading)
+        reports.append(reader.report)
+        for _ in reader:
+            sizes = [(r.characters.get(lang, 0), sum(r.characters.values())) for r in reports]
+            native, total = map(sum, zip(*sizes, strict=True))
+            looks_fine = native > 10 * config.min_words and 2 * native > total
+            if looks_fine or total > 4 * _PREVIEW_BYTES:
+                return
+    check(reports, lang, config)
+
+
+class FileReader:
+    """Yields each document's rows, then the file's own."""
+
+    def __init__(self, file: SourceFile, lang: str, config: ReadingConfig) -> None:
+        self.file, self.lang, self.config = file, lang, config
+        self.report = Report(file=file.name, size=file.size)
+        self._ids = count(_hash(file.name) >> 1)
+        self._digest = xxhash.xxh3_64()
+        self._version = file.version
+
+    def __iter__(self) -> Iterator[list[Row]]:
+        report, detail = self.report, None
+        try:
+            for record, document in enumerate(self._documents(), 1):
+                rows = self._rows(document, record)
+                self._digest.update(repr([(r.source, r.hash, r.reason) for r in rows]).encode())
+                yield rows
+            if not report.documents and not report.bad_records:
+                raise Skipped(Reason.EMPTY)
+        except Skipped as error:
+            report.reason, detail = error.reason, _brief(error.detail)
+            report.problem = _problem(error.reason, detail)
+        self._digest.update(str(report.reason).encode())
+        report.digest = self._digest.intdigest()
+        row = self._row(report.file, reason=report.reason, detail=detail)
+        yield [row._replace(report=report.model_dump_json(exclude_defaults=True))]
+
+    def _documents(self) -> Iterator[Document]:
+        if self.file.skipped:
+            raise Skipped(Reason.NOT_A_FILE, self.file.skipped)
+        try:
+            with storage.open_file(self.file.uri) as stored:
+                source = Source(stored)
+                try:
+                    yield from formats.documents(
+                        self.file.name, source, self.config, lexicon(self.lang)
+                    )
+                except Skipped:
+                    self.report.unread = max(1 - source.consumed / max(self.file.size, 1), 0)
+                    raise
+        except OSError as error:
+            raise Skipped(Reason.UNREADABLE, error.strerror or str(error)) from None
+
+    def _row(self, source: str, **fields: Any) -> Row:
+        number = next(self._ids)
+        document = fields.pop("document", number)
+        return Row(number, document, self._version, self.report.file, source, **fields)
+
+    def _rows(self, document: Document, record: int) -> list[Row]:
+        report, texts = self.report, document.paragraphs
+        source = storage.public(document.url, query=True) if document.url else report.file
+        head = self._row(source, record=record, characters=sum(map(len, texts)))
+        if document.reason in BAD:
+            report.bad_records += 1
+            report.problem = report.problem or _problem(document.reason, _brief(document.detail))
+        else:
+            report.documents += 1
+        if not texts:
+            return [
+                head._replace(
+                    reason=document.reason or Reason.NO_TEXT, detail=_brief(document.detail)
+                )
+            ]
+        codes = languages.foreign(texts, lexicon(self.lang))
+        for text, code in zip(texts, codes, strict=True):
+            key = code or self.lang
+            report.characters[key] = report.characters.get(key, 0) + len(text)
+            report.words += 0 if code else text.count(" ") + 1
+        if all(codes):
+            commonest = Counter(codes).most_common(1)[0][0]
+            return [head._replace(reason=Reason.FOREIGN, detail=commonest)]
+        lines = []
+        for number, (text, code) in enumerate(zip(texts, codes, strict=True)):
+            content: dict[str, Any] = {"reason": Reason.FOREIGN_LINE, "detail": code}
+            if not code:
+                lemmatised = document.lemmatised[number] if document.lemmatised else None
+                content = {"text": text, "lemmatised": lemmatised, "sketched": True}
+                content["hash"] = _hash(text + (lemmatised or ""))
+            place = {"record": record, "paragraph": number + 1, "characters": len(text)}
+            lines.append(self._row(source, document=head.id, **place, **content))
+        whole = _hash(str([line.hash for line in lines]))
+        return [head._replace(hash=whole, sketched=document.whole), *lines]
+
+
+def blocks(documents: Iterable[list[Row]]) -> Iterator[pa.Table]:
+    held, size = [], 0
+    for rows in documents:
+        held += rows
+        size += rows[0].characters + 100 * len(rows)
+        if size >= _BLOCK_CHARACTERS:
+            yield _block(held)
+            held, size = [], 0
+    if held:
+        yield _block(held)
+
+
+def _block(rows: list[Row]) -> pa.Table:
+    table = pa.table(list(zip(*rows, strict=True)), schema=_ROWS)
+    run, first, last = sketches.runs(table["text"])
+    wanted = table["sketched"].to_numpy()
+    is_line = table["paragraph"].is_valid().to_numpy()
+    head = np.maximum.accumulate(np.where(is_line, 0, np.arange(len(rows))))
+    lines = sketches.sketch(run, first, last, wanted)
+    documents = sketches.sketch(run, head[first], head[last], wanted)
+    return table.append_column("sketch", pc.coalesce(lines, documents))
+
+
+def _hash(text: str) -> int:
     return xxhash.xxh3_64_intdigest(text.encode()) >> 1
 
 
-def read(spark: SparkSession, files: list[SourceFile], lang: str, tasks: int) -> DataFrame:
-    tasks = min(tasks, len(files))
-    largest_first = spark.sparkContext.broadcast(sorted(files, key=lambda file: -file.size))
-
-    def kernel(numbers: list[int]) -> Iterator[pa.Table]:
-        mine = (file for number in numbers for file in largest_first.value[number::tasks])
-        return _tables(row for file in mine for row in read_file(file.uri, lang))
-
-    return kernels.map_tasks(spark, tasks, tasks, kernel, PARAGRAPHS)
+def _brief(detail: str | None) -> str | None:
+    """A library's message can be a whole stack trace, or quote an address with its password."""
+    line = detail and detail.strip().partition("\n")[0]
+    return line and storage.public(line)[:200].encode(errors="replace").decode()
 
 
-def read_file(uri: str, lang: str) -> Iterator[Paragraph]:
-    system, path = storage.resolve(uri)
-    position = 0
-    try:
-        with system.open_input_file(path) as raw:
-            plain: Any = xopen(io.BufferedReader(raw), "rb", threads=0)
-            stream = io.BufferedReader(plain, _SAMPLE_BYTES)
-            encoding = encoding_of(stream.peek(_SAMPLE_BYTES))
-            if encoding is None:
-                yield Paragraph(uri, 0, 0, "", "binary file")
-                return
-            lines = bounded_lines(io.TextIOWrapper(stream, encoding, errors="replace"))
-            for position, text in enumerate(paragraphs(lines, lexicon(lang)), 1):
-                yield Paragraph(uri, position, content_hash(text), text)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError):
-        yield Paragraph(uri, position + 1, 0, "", "unreadable file")
-    else:
-        if not position:
-            yield Paragraph(uri, 0, 0, "", "empty file")
-
-
-def require_text(files: list[SourceFile], lang: str, config: CorpusConfig) -> None:
-    """Refuse an empty, tiny or binary corpus before Spark starts, reading no more than it takes."""
-    words, skipped = 0, []
-    for file in files:
-        for paragraph in read_file(file.uri, lang):
-            words += len(paragraph.text.split())
-            if words >= config.min_words:
-                return
-            if paragraph.reason:
-                skipped.append(f"{paragraph.source} ({paragraph.reason})")
-    detail = f" Skipped: {', '.join(skipped[:3])}{', ...' * (len(skipped) > 3)}." if skipped else ""
-    raise InputError(
-        f"The corpus is too small: {words} words of text, "
-        f"and at least {config.min_words} are needed.{detail}"
-    )
-
-
-def _tables(rows: Iterable[Paragraph]) -> Iterator[pa.Table]:
-    held, size = [], 0
-    for row in rows:
-        held.append(row)
-        size += len(row.text) + 100
-        if size >= 4 << 20:
-            yield pa.table(list(zip(*held, strict=True)), schema=PARAGRAPHS)
-            held, size = [], 0
-    if held:
-        yield pa.table(list(zip(*held, strict=True)), schema=PARAGRAPHS)
+def _problem(reason: str, detail: str | None) -> str:
+    return f"{reason}: {detail}" if detail else reason

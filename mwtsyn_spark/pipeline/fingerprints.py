@@ -14,7 +14,8 @@ _SHARED = ("arrays.py", "kernels.py", "tables.py")
 
 # The libraries whose upgrade can change what a folder's code computes.
 _LIBRARIES = {
-    "text": ("simplemma", "chardet"),
+    "text": ("simplemma", "chardet", "resiliparse"),
+    "corpus": ("warcio",),
     "embeddings": ("gensim", "numpy"),
 }
 

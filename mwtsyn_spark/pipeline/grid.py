@@ -19,7 +19,7 @@ from mwtsyn_spark.pipeline.paper_methods import MODELS, on_vectors
 from mwtsyn_spark.pipeline.rankings import Rankings
 from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
 from mwtsyn_spark.pipeline.store import Facts, Table
-from mwtsyn_spark.storage import Location, absolute
+from mwtsyn_spark.storage import Location, absolute, public
 from mwtsyn_spark.text.lists import read_pairs
 
 IN_TABLES = ("dictionary", "semi-comp-mi-cos", "semi-comp-lo-cos", "semi-comp-llr-jac", *MODELS)
@@ -61,7 +61,7 @@ def grid(
         }
         files = {"plot.svg": plot.svg(plot.draw(store.read(published["means"])))} if cells else {}
         manifest = describe_corpus(stages, inputs) | {"skipped": skipped}
-        manifest["inputs"]["references"] = absolute(references)
+        manifest["inputs"]["references"] = public(absolute(references))
         manifest["counts"] |= {"cells": len(cells), "pairs": len(pairs)}
         manifest["timings"] = store.progress.seconds | {
             "total": round(time.monotonic() - started, 2)

@@ -3,9 +3,8 @@
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import reduce
+from functools import partial, reduce
 from importlib.metadata import version
 from typing import Any
 
@@ -13,16 +12,19 @@ from pyspark.sql import DataFrame, SparkSession
 
 from mwtsyn_spark import tables
 from mwtsyn_spark.config import Config, load
+from mwtsyn_spark.corpus import reports
 from mwtsyn_spark.corpus.sources import list_files
+from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.pipeline.concepts import build_thesaurus
 from mwtsyn_spark.pipeline.methods import choose
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.rankings import Rankings
+from mwtsyn_spark.pipeline.retention import prune
 from mwtsyn_spark.pipeline.session import Session
 from mwtsyn_spark.pipeline.stages import Stages
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
-from mwtsyn_spark.storage import Location, absolute
+from mwtsyn_spark.storage import Location, absolute, public
 from mwtsyn_spark.text.lists import read_pairs, read_terms
 from mwtsyn_spark.thesaurus.decision_files import read_decisions
 
@@ -62,7 +64,7 @@ def run(
         published |= thesaurus
         lists = {"queries": queries, "references": references, "decisions": decisions}
         manifest = describe_corpus(stages, inputs) | {"thesaurus": facts}
-        manifest["inputs"] |= {name: absolute(file) for name, file in lists.items() if file}
+        manifest["inputs"] |= {name: public(absolute(file)) for name, file in lists.items() if file}
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
         manifest["timings"] = stages.store.progress.seconds | {
             "total": round(time.monotonic() - started, 2)
@@ -79,14 +81,29 @@ def open_stages(
     spark: SparkSession | None,
 ) -> Iterator[Stages]:
     """The corpus's stages, for a job that will publish `name`."""
-    files = list_files(_several(inputs), absolute(output))
-    with (
-        closing(Session(spark, sum(file.size for file in files))) as session,
-        Progress() as progress,
-    ):
+    with Progress() as progress, closing(Session(spark, progress)) as session:
+        files = list_files(_several(inputs), absolute(output), config.corpus.base_url)
+        session.input_bytes = sum(file.size for file in files)
         store = Store(output, session, progress)
         store.check(name)
-        yield Stages(store, files, config)
+        try:
+            yield Stages(store, files, config)
+        except InputError:
+            if not store.used:
+                store.release()
+            raise
+        except Exception:
+            _prune(store, config)  # the disk may be full of what is due to go
+            raise
+        store.release()
+        _prune(store, config)
+
+
+def _prune(store: Store, config: Config) -> None:
+    try:
+        prune(store.root, config.retention)
+    except OSError as error:
+        store.progress.say(public(f"Old runs could not be pruned: {error}"))
 
 
 def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Facts:
@@ -94,10 +111,10 @@ def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Fa
     return {
         "version": version("mwtsyn"),
         "settings": stages.config.model_dump(mode="json"),
-        "inputs": {"paths": [absolute(path) for path in _several(inputs)]},
+        "inputs": {"paths": [public(absolute(path)) for path in _several(inputs)]},
         "counts": {
-            "files": len(stages.files),
-            "bytes": sum(file.size for file in stages.files),
+            **reports.totals(stages.paragraphs().reports),
+            "files_read": stages.paragraphs().files_read,
             "dropped": stages.rejected().facts["reasons"],
             "sentences": stages.sentences().facts["rows"],
             "words": stages.words(),
@@ -118,8 +135,9 @@ def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:
     stages.sentences()
     models = sorted({model for method in rankings.methods.values() for model in method.models})
     # Training holds one core for long, so the stages that do not need it run beside it.
-    with ThreadPoolExecutor(len(models) + 1) as pool:
-        training = [pool.submit(stages.vectors_table, model) for model in models]
+    with stages.store.session.beside(
+        [partial(stages.vectors_table, m) for m in models]
+    ) as training:
         terms = stages.terms_table()
         for method in rankings.methods.values():
             method.inputs(stages)

@@ -3,13 +3,21 @@
 import os
 import sys
 import threading
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
 from mwtsyn_spark.pipeline.java import launch
+from mwtsyn_spark.pipeline.progress import Progress
+
+Result = TypeVar("Result")
 
 _SQL = {
     "spark.sql.parquet.compression.codec": "zstd",
@@ -25,17 +33,35 @@ _SQL = {
 
 
 class Session:
-    def __init__(self, given: SparkSession | None, input_bytes: int) -> None:
+    def __init__(self, given: SparkSession | None, progress: Progress) -> None:
+        self.input_bytes = 0
         self._spark = given or SparkSession.getActiveSession()
         self._owned = self._spark is None
-        self._input_bytes = input_bytes
+        self._progress = progress
         self._lock = threading.Lock()
+        self._tag = f"mwtsyn-{uuid.uuid4().hex}"
 
     @property
     def spark(self) -> SparkSession:
         with self._lock:
-            self._spark = self._spark or start(self._input_bytes)
+            if not self._spark:
+                with self._progress.stage("spark"):
+                    self._spark = start(self.input_bytes)
+        # Tags belong to a thread. They let us cancel our jobs alone in a caller's session.
+        self._spark.sparkContext.addJobTag(self._tag)
         return self._spark
+
+    @contextmanager
+    def beside(self, work: Sequence[Callable[[], Result]]) -> Iterator[list[Future[Result]]]:
+        """Run each in a thread beside the block. If the block fails, their jobs are cancelled."""
+        with ThreadPoolExecutor(len(work) or 1) as pool:
+            futures = [pool.submit(each) for each in work]
+            try:
+                yield futures
+            except BaseException:
+                while wait(futures, timeout=0.2).not_done:
+                    self.spark.sparkContext.cancelJobsWithTag(self._tag)
+                raise
 
     @property
     def cores(self) -> int:
@@ -44,6 +70,8 @@ class Session:
     def close(self) -> None:
         if self._owned and self._spark:
             self._spark.stop()
+        elif self._spark:
+            self._spark.sparkContext.removeJobTag(self._tag)
 
 
 def start(input_bytes: int = 0) -> SparkSession:

@@ -13,12 +13,13 @@ from pyspark.sql import DataFrame
 from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.config import Config, EmbeddingsConfig
 from mwtsyn_spark.contexts.cooccurrence import cooccurrence
-from mwtsyn_spark.corpus import analysis, duplicates, reading, sentences
+from mwtsyn_spark.corpus import duplicates, sentences
 from mwtsyn_spark.corpus.sources import SourceFile
 from mwtsyn_spark.corpus.vocabulary import RARE_ID, Vocabulary, count_words, number_words
 from mwtsyn_spark.embeddings import sampling, training
 from mwtsyn_spark.embeddings.phrases import Phrasing
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.pipeline.batches import Paragraphs, read_new
 from mwtsyn_spark.pipeline.fingerprints import code_version
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
 from mwtsyn_spark.terms import counts, index
@@ -27,6 +28,7 @@ from mwtsyn_spark.text.language import Kind
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 _WORDS_PER_BUCKET = 3_000_000
+_WORDS_PER_COPY_BUCKET = 20_000_000
 
 
 def once(method: Method) -> Method:
@@ -61,41 +63,28 @@ class Stages:
         )
 
     @once
-    def paragraphs(self) -> Table:
-        lang = self.config.lang
-
-        def build(_: Facts) -> DataFrame:
-            reading.require_text(self.files, lang, self.config.corpus)
-            tasks = self.config.spark.partitions or max(
-                self.tasks, sum(f.size for f in self.files) >> 26
-            )
-            read = reading.read(self.store.session.spark, self.files, lang, tasks)
-            # A few large files would otherwise leave cores idle during the costlier step.
-            return analysis.analyse(
-                read if len(self.files) >= 4 * tasks else read.repartition(tasks, "hash"), lang
-            )
-
-        inputs = self.files, lang, self.config.corpus, code_version("text", "corpus")
-        return self.store.table("paragraphs", inputs, build)
+    def paragraphs(self) -> Paragraphs:
+        return read_new(self.store, self.files, self.config)
 
     @once
     def rejected(self) -> Table:
-        paragraphs = self.paragraphs()
+        paragraphs, similarity = self.paragraphs(), self.config.corpus.near_duplicate
+
+        def build(_: Facts) -> DataFrame:
+            words = sum(report.words for report in paragraphs.reports)
+            buckets = self.config.spark.partitions or max(
+                self.tasks, words // _WORDS_PER_COPY_BUCKET
+            )
+            return duplicates.rejected(paragraphs.frame(self.store), similarity, buckets)
 
         def describe(table: Table) -> Facts:
-            return {"reasons": dict(self.store.frame(table).groupBy("reason").count().collect())}
+            return {"reasons": self.store.count(table, "reason")}
 
-        return self.store.table(
-            "rejected",
-            paragraphs.key,
-            lambda _: duplicates.rejected(self.store.frame(paragraphs)),
-            describe,
-        )
+        return self.store.table("rejected", (paragraphs.key, similarity), build, describe)
 
     def kept(self) -> DataFrame:
-        return duplicates.kept(
-            self.store.frame(self.paragraphs()), self.store.frame(self.rejected())
-        )
+        paragraphs = self.paragraphs().frame(self.store)
+        return duplicates.kept(paragraphs, self.store.frame(self.rejected()))
 
     @once
     def vocabulary_table(self) -> Table:

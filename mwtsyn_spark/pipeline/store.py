@@ -2,6 +2,7 @@
 
 tables/NAME-FINGERPRINT/ATTEMPT/   one writer's private folder
 tables/NAME-FINGERPRINT/done.json  names the attempt that finished
+runs/JOB.claims                    the tables of a job that has not published, safe from pruning
 runs/RUN/manifest.json             with a link to each of its tables beside it, on a disk
 latest.json, latest/               the last finished run
 """
@@ -9,16 +10,18 @@ latest.json, latest/               the last finished run
 import json
 import os
 import re
+import threading
 import uuid
+from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
-from pyarrow import fs
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
@@ -26,6 +29,7 @@ from mwtsyn_spark import outputs, storage
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.pipeline.fingerprints import fingerprint
 from mwtsyn_spark.pipeline.progress import Progress
+from mwtsyn_spark.pipeline.retention import remove_attempt
 from mwtsyn_spark.pipeline.session import Session
 from mwtsyn_spark.tables import FORMAT_VERSION
 
@@ -40,6 +44,8 @@ class Table:
     """Relative to the output folder, which can then be moved."""
     facts: Facts
     """What its stage counted or decided, kept so that a later run need not work it out again."""
+    parts: dict[str, int]
+    """The size of each of its files."""
 
 
 class Store:
@@ -47,21 +53,28 @@ class Store:
         self.root = storage.absolute(output)
         self.session, self.progress = session, progress
         self.used: dict[str, Table] = {}
+        self._claims = f"{self.root}/runs/{uuid.uuid4().hex}.claims"
+        self._claimed: set[str] = set()
+        self._lock = threading.Lock()
 
     def check(self, name: str) -> None:
         """Refuse, before any work, a folder that we could not publish `name` to."""
-        system, path = storage.resolve(self.root)
-        try:
-            system.create_dir(path)
-        except OSError as error:
-            raise InputError(f"Cannot write to {self.root}: {error}") from None
-        if system.get_file_info(f"{path}/{name}.json").type != fs.FileType.NotFound:
-            outputs.Run.open(self.root, f"{name}.json")
-        link = f"{path}/{name}"
+        self.published(name)
+        link = f"{self.root}/{name}"
         if storage.is_local(self.root) and os.path.exists(link) and not os.path.islink(link):
             raise InputError(
                 f"{link} is in the way: the job keeps a link there. Move it or remove it."
             )
+        try:
+            storage.write(self._claims, b"")
+        except OSError as error:
+            raise InputError(storage.public(f"Cannot write to {self.root}: {error}")) from None
+
+    def published(self, name: str) -> outputs.Run | None:
+        with suppress(OSError):
+            storage.read(f"{self.root}/{name}.json")
+            return outputs.Run.open(self.root, f"{name}.json")
+        return None
 
     def table(
         self,
@@ -75,20 +88,42 @@ class Store:
         `build` may add to the facts it is given. `describe` adds those that need the written rows.
         """
         key = f"{name}-{fingerprint(inputs)}"
-        marker = f"{self.root}/tables/{key}/done.json"
-        try:
-            table = Table(key, **json.loads(storage.read(marker)))
-        except FileNotFoundError:
+        self._claim(key)
+        table = self._marked(key)
+        if not (table and self.reuse(table)):
             with self.progress.stage(name):
-                table = Table(key, f"tables/{key}/{uuid.uuid4().hex[:12]}", {})
-                self._write(build(table.facts), f"{self.root}/{table.path}")
-                table.facts["rows"] = self._dataset(table).count_rows()
-                table.facts.update(describe(table) if describe else {})
-                storage.write(
-                    marker, json.dumps({"path": table.path, "facts": table.facts}).encode()
-                )
-        self.used[key] = table
+                table = self.used[key] = self._build(key, build, describe)
         return table
+
+    def find(self, name: str) -> list[Table]:
+        """The finished tables of this name, whatever their inputs. Pass one to `reuse` first."""
+        keys = (entry.name for entry in storage.entries(f"{self.root}/tables"))
+        marked = (self._marked(key) for key in keys if key.rpartition("-")[0] == name)
+        return [table for table in marked if table]
+
+    def reuse(self, table: Table) -> bool:
+        """Make it a table of this run, unless its files are no longer as they were written."""
+        self._claim(table.key)
+        if intact := self._marked(table.key) == table and self._parts(table) == table.parts:
+            self.used[table.key] = table
+        return intact
+
+    def keep_only(self, name: str, tables: list[Table]) -> None:
+        for key in {key for key in self.used if key.startswith(f"{name}-")}:
+            if key not in (table.key for table in tables):
+                del self.used[key]
+
+    def release(self) -> None:
+        """From here on, only a manifest keeps this job's tables from being pruned."""
+        storage.remove(self._claims)
+
+    def count(self, table: Table, column: str) -> dict[str, int]:
+        """Rows for each of a column's few values, streamed: a Spark job would take longer."""
+        counts: Counter[str] = Counter()
+        for batch in self._dataset(table).to_batches(columns=[column]):
+            for found in batch[column].value_counts().to_pylist():
+                counts[found["values"]] += found["counts"]
+        return dict(sorted(counts.items()))
 
     def frame(self, table: Table) -> DataFrame:
         # Spark would run a job to learn the schema, and take brackets in the path for a glob.
@@ -110,31 +145,86 @@ class Store:
         files: Mapping[str, bytes] | None = None,
     ) -> outputs.Run:
         """`files` are kept beside the manifest, which gives the path of plot.svg as "plot"."""
-        now = datetime.now(UTC)
-        run_id = f"{now:%Y%m%dT%H%M%S}.{now.microsecond // 1000:03}Z-{uuid.uuid4().hex[:6]}"
-        manifest = {
-            "format_version": FORMAT_VERSION,
-            "run_id": run_id,
-            "finished": now.isoformat(timespec="seconds"),
-            **manifest,
+        manifest = manifest | {
             "tables": {table: stored.path for table, stored in tables.items()},
             "stages": sorted(stored.path for stored in self.used.values()),
         }
-        folder = f"runs/{run_id}"
-        for file, content in (files or {}).items():
-            storage.write(f"{self.root}/{folder}/{file}", content)
-            manifest[file.partition(".")[0]] = f"{folder}/{file}"
+        last = self.published(name)
+        if last and all(
+            json.loads(json.dumps(manifest.get(part))) == last.manifest.get(part)
+            for part in ("tables", "stages", "settings", "inputs")
+        ):
+            self._link_tables(last.id, tables)
+            return replace(last, unchanged=True)
+        for table in self.used.values():
+            if self._parts(table) != table.parts:
+                raise OSError(f"{self.root}/{table.path} was changed while the job ran.")
+        now = datetime.now(UTC)
+        run_id = f"{now:%Y%m%dT%H%M%S}.{now.microsecond // 1000:03}Z-{uuid.uuid4().hex[:6]}"
+        folder, files = f"runs/{run_id}", files or {}
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "run_id": run_id,
+            "job": name,
+            "previous": last and last.id,
+            "finished": now.isoformat(timespec="seconds"),
+            **manifest,
+            **{file.partition(".")[0]: f"{folder}/{file}" for file in files},
+            "files": list(files),
+        }
         data = json.dumps(manifest, indent=2).encode()
-        storage.write(f"{self.root}/{folder}/manifest.json", data)
+        for file, content in {"manifest.json": data, **files}.items():
+            storage.write(f"{self.root}/{folder}/{file}", content)
+        self._link_tables(run_id, tables)
         if storage.is_local(self.root):
-            for table, stored in tables.items():
-                os.symlink(f"../../{stored.path}", f"{self.root}/{folder}/{table}")
-            # The manifest is reached through the link too, so one rename switches both.
-            self._link(name, folder)
+            # The manifest is reached through the link too, so the last rename switches both.
             self._link(f"{name}.json", f"{name}/manifest.json")
+            self._link(name, folder)
         else:
             storage.write(f"{self.root}/{name}.json", data)
         return outputs.Run(self.root, json.loads(data))
+
+    def _claim(self, key: str) -> None:
+        with self._lock:
+            if key not in self._claimed:
+                self._claimed.add(key)
+                storage.write(self._claims, "\n".join(sorted(self._claimed)).encode())
+
+    def _marked(self, key: str) -> Table | None:
+        try:
+            return Table(key, **json.loads(storage.read(f"{self.root}/tables/{key}/done.json")))
+        except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+            return None
+
+    def _parts(self, table: Table) -> dict[str, int]:
+        entries = storage.entries(f"{self.root}/{table.path}")
+        return {entry.name: entry.size for entry in entries if entry.name[0] not in "._"}
+
+    def _build(
+        self,
+        key: str,
+        build: Callable[[Facts], DataFrame | pa.Table],
+        describe: Callable[[Table], Facts] | None,
+    ) -> Table:
+        table = Table(key, f"tables/{key}/{uuid.uuid4().hex[:12]}", {}, {})
+        try:
+            self._write(build(table.facts), f"{self.root}/{table.path}")
+            table.parts.update(self._parts(table))
+            table.facts["rows"] = self._dataset(table).count_rows()
+            table.facts.update(describe(table) if describe else {})
+        except BaseException:
+            with suppress(Exception):  # a full disk gets its space back
+                remove_attempt(f"{self.root}/{table.path}")
+                storage.remove_empty(f"{self.root}/tables/{key}")
+            raise
+        marker = {"path": table.path, "facts": table.facts, "parts": table.parts}
+        storage.write(f"{self.root}/tables/{key}/done.json", json.dumps(marker).encode())
+        return table
+
+    def _link_tables(self, run_id: str, tables: Mapping[str, Table]) -> None:
+        for name, table in tables.items() if storage.is_local(self.root) else []:
+            with suppress(FileExistsError):
+                os.symlink(f"../../{table.path}", f"{self.root}/runs/{run_id}/{name}")
 
     def _link(self, name: str, target: str) -> None:
         draft = f"{self.root}/.{name}.{uuid.uuid4().hex}.tmp"

@@ -9,6 +9,9 @@ _SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
 
 
 def summary(run: Run) -> str:
+    if run.unchanged:
+        idle = f"Nothing has changed since run {run.id}, which is still the latest."
+        return "\n".join([idle, *_bad_files(run), *_metrics(run), _where(run)[0]])
     sections = (_corpus(run) + _thesaurus(run), _results(run), _metrics(run), _where(run))
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
@@ -22,7 +25,10 @@ def _corpus(run: Run) -> list[str]:
     lines = [
         f"Read     {counts['files']:,} files, {counts['sentences']:,} sentences, "
         f"{counts['words']:,} words",
+        *[f"         New or changed files: {counts['files_read']:,}"]
+        * (counts["files_read"] < counts["files"]),
         f"Dropped  {_tally(counts['dropped'])}",
+        *_bad_files(run),
         f"Terms    {counts['terms']:,} with a frequency of {counts['frequency_floor']} or more, "
         f"{counts['multiword_terms']:,} of them multi-word",
     ]
@@ -50,6 +56,13 @@ def _thesaurus(run: Run) -> list[str]:
     if facts["accepted"] or facts["rejected"]:
         line += f" (pairs accepted: {facts['accepted']:,}, rejected: {facts['rejected']:,})"
     return [line, *(f"         {notice}" for notice in facts["notices"])]
+
+
+def _bad_files(run: Run) -> list[str]:
+    counts = run.manifest["counts"]
+    lines = [f"Bad      {file} ({problem})" for file, problem in counts["worst_files"].items()][:5]
+    more = counts["bad_files"] - len(lines)
+    return lines + [f"         and {more:,} more files: see the rejected table"] * (more > 0)
 
 
 def _results(run: Run) -> list[str]:

@@ -1,22 +1,44 @@
 """Bytes to text."""
 
+import re
+
 import chardet
+from resiliparse.parse.encoding import bytes_to_str
 
 from mwtsyn_spark.errors import InputError
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_BYTES = "latin-1"
+# Terminals, DOS and PDF converters leave these in text.
+_STRAY_CONTROLS = bytes.maketrans(b"\1\2\3\a\b\x1a\x1b\x1c\x1d\x1e\x1f", b" " * 11)
+_CLAUSE = re.compile(rb"(?<=[.,] )|(?<=\n)")
 
 
 def encoding_of(sample: bytes) -> str | None:
-    """None if the bytes are not text."""
-    return chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)[
-        "encoding"
-    ]
+    """What to open a stream in, before its lines are `mended`. None if the bytes are not text."""
+    found = chardet.detect(sample.translate(_STRAY_CONTROLS), include_encodings=_ENCODINGS)
+    encoding = found["encoding"]
+    return encoding and (encoding if re.match("(?i)utf-(16|32)", encoding) else _BYTES)
+
+
+def mended(text: str, encoding: str) -> str:
+    """UTF-8 or else Windows-1252, clause by clause: one stray byte must not decide a file."""
+    if encoding != _BYTES or text.isascii():
+        return text
+    data = text.encode(_BYTES)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return "".join(map(bytes_to_str, _CLAUSE.split(data)))
+
+
+def decoded(data: bytes) -> str:
+    encoding = encoding_of(data[:1024]) or _BYTES
+    return mended(data.decode(encoding, errors="replace"), encoding)
 
 
 def decode(data: bytes, name: str) -> str:
     """A small file that the user named."""
-    encoding = encoding_of(data)
-    if encoding is None:
+    if encoding_of(data) is None:
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
-    return data.decode(encoding, errors="replace")
+    return decoded(data)

@@ -1,0 +1,86 @@
+"""A file's documents, whatever its format. Content decides the format, before the name."""
+
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from mwtsyn_spark.config import ReadingConfig
+from mwtsyn_spark.corpus import exports, pages, treebanks
+from mwtsyn_spark.corpus.documents import Document, Reason, Skipped
+from mwtsyn_spark.corpus.sources import is_path_list
+from mwtsyn_spark.corpus.streams import Source, decompressed
+from mwtsyn_spark.text.decoding import decoded, encoding_of, mended
+from mwtsyn_spark.text.paragraphs import bounded_lines, paragraphs
+from mwtsyn_spark.text.words import Lexicon
+
+LONGEST_TEXT = 500_000
+"""Characters of a plain text file that are held at once."""
+
+_SUFFIX = re.compile(r"\.(\w+?)(\.(gz|bz2|xz|zst))?$")
+_FEWEST_LINES = 10
+
+
+def documents(
+    name: str, source: Source, config: ReadingConfig, words: Lexicon
+) -> Iterator[Document]:
+    suffix = found[1] if (found := _SUFFIX.search(name.lower())) else ""
+    stream = decompressed(source, 2 * config.limit)
+    sample = stream.peek()
+    if not sample:
+        return iter(())
+    if sample.startswith(b"PAR1") or suffix == "parquet":
+        return exports.read_parquet(source.file, config, words)
+    if sample.lstrip().startswith(b"WARC/") or suffix in ("warc", "wet"):
+        return pages.read_archive(stream, config.limit)
+    if not (encoding := encoding_of(sample)):
+        raise Skipped(Reason.BINARY)
+    text = io.TextIOWrapper(stream, encoding, errors="replace")
+    head = mended(sample.decode(encoding, errors="replace"), encoding)
+    lines = (mended(line, encoding) for line in bounded_lines(text))
+    if is_path_list(head):
+        raise Skipped(
+            Reason.PATH_LIST, "name it as an input, with --base-url, to read its archives"
+        )
+    if suffix in ("html", "htm", "xhtml") or exports.HTML.match(head[:2000]):
+        return _held(stream, config, lambda data: [pages.read_html(data)])
+    if suffix in ("jsonl", "ndjson") or _starts_with_object(head):
+        return exports.read_json_lines(text, config, words)
+    if suffix == "json" and re.match(r"\s*(\[|\{\s*\n)", head):
+        return _held(stream, config, lambda data: exports.read_json(decoded(data), config, words))
+    if suffix == "json":
+        return exports.read_json_lines(text, config, words)
+    if suffix == "conllu" or treebanks.CONLLU.match(head):
+        return treebanks.read_conllu(lines, words)
+    return _read_text(paragraphs(lines, words), spaced=bool(re.search(r"\n\r?\n\S", head)))
+
+
+def _starts_with_object(head: str) -> bool:
+    try:
+        return isinstance(json.loads(head.lstrip().partition("\n")[0], strict=False), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _held(
+    stream: io.BufferedReader, config: ReadingConfig, read: Callable[[bytes], Iterable[Document]]
+) -> Iterator[Document]:
+    data = stream.read(config.limit + 1)
+    yield from [pages.too_large(config.limit)] if len(data) > config.limit else read(data)
+
+
+def _read_text(texts: Iterable[str], spaced: bool) -> Iterator[Document]:
+    """Many lines with no blank one between them may each be a document, so they never go as one."""
+    held, size, first = [], 0, True
+    try:
+        for text in texts:
+            held.append(text)
+            size += len(text)
+            if size >= LONGEST_TEXT:
+                yield Document(held, whole=False)
+                held, size, first = [], 0, False
+    except Skipped:
+        yield from [Document(held, whole=False)] * bool(held)
+        raise
+    if held:
+        yield Document(held, whole=first and (spaced or len(held) < _FEWEST_LINES))

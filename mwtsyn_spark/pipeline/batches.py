@@ -1,0 +1,161 @@
+"""Analysed paragraphs, kept in batches of files so that a run reads only what is new."""
+
+import json
+import random
+import uuid
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.config import Config
+from mwtsyn_spark.corpus import analysis, reading, reports
+from mwtsyn_spark.corpus.documents import Reason
+from mwtsyn_spark.corpus.reports import Report
+from mwtsyn_spark.corpus.sources import SourceFile
+from mwtsyn_spark.pipeline.fingerprints import code_version, fingerprint
+from mwtsyn_spark.pipeline.store import Facts, Store, Table
+
+MOST_BATCHES = 16
+_TASK_BYTES = 64 << 20
+_PROBES = 10
+
+
+class Batch(NamedTuple):
+    table: Table
+    reports: dict[int, Report]
+    """By file version, for the files that the corpus takes from this batch."""
+
+    @property
+    def size(self) -> int:
+        return sum(report.size + 1 for report in self.reports.values())
+
+    @property
+    def share_in_use(self) -> float:
+        return self.size / sum(size + 1 for size in _sizes(self.table))
+
+    def frame(self, store: Store) -> DataFrame:
+        stale = [int(v) for v in self.table.facts["files"] if int(v) not in self.reports]
+        rows = store.frame(self.table)
+        # As one string, because py4j takes a round trip for each item of a list.
+        return rows.where(F.expr(f"version not in ({str(stale)[1:-1]})")) if stale else rows
+
+
+@dataclass(frozen=True)
+class Paragraphs:
+    key: str
+    """Follows what the files hold, not how they fell into batches."""
+    batches: list[Batch]
+    reports: list[Report]
+    files_read: int
+
+    def frame(self, store: Store) -> DataFrame:
+        return reduce(DataFrame.unionByName, (batch.frame(store) for batch in self.batches))
+
+
+def read_new(store: Store, files: list[SourceFile], config: Config) -> Paragraphs:
+    reader = fingerprint(config.lang, config.corpus.reading, code_version("text", "corpus"))
+    wanted = {file.version: file for file in files}
+    stored = [table for table in store.find("paragraphs") if table.facts["reader"] == reader]
+    batches = _cover(stored, wanted)
+    while lost := [batch.table for batch in batches if not store.reuse(batch.table)]:
+        stored = [table for table in stored if table not in lost]
+        batches = _cover(stored, wanted)
+    _forget_failures(batches, wanted)
+    known = {version for batch in batches for version in batch.reports}
+    new = [file for version, file in wanted.items() if version not in known]
+    if new:
+        if not batches:
+            reading.preview(new, config.lang, config.corpus)
+        fresh = _read(store, new, _to_merge(batches), reader, config)
+        batches = _cover([fresh, *(batch.table for batch in batches)], wanted)
+    store.keep_only("paragraphs", [batch.table for batch in batches])
+    found = sorted((r for batch in batches for r in batch.reports.values()), key=lambda r: r.file)
+    reports.check(found, config.lang, config.corpus)
+    key = fingerprint(reader, [(report.file, report.digest) for report in found])
+    return Paragraphs(key, batches, found, len(new))
+
+
+def _sizes(table: Table) -> list[int]:
+    return [report["size"] for report in table.facts["files"].values()]
+
+
+def _cover(tables: list[Table], versions: Collection[int]) -> list[Batch]:
+    """Each file from one table: the fullest that has it, and one that could read it if any did."""
+    offers = [Batch(table, _reports(table, versions)) for table in tables]
+    offers.sort(key=lambda batch: (-batch.size, -batch.share_in_use, batch.table.key))
+    read = {v for b in offers for v, r in b.reports.items() if r.reason != Reason.UNREADABLE}
+    left, batches = set(versions), []
+    for table, offered in offers:
+        taken = {
+            version: report
+            for version, report in offered.items()
+            if version in left and (report.reason != Reason.UNREADABLE or version not in read)
+        }
+        left -= taken.keys()
+        batches += [Batch(table, taken)] if taken else []
+    return batches
+
+
+def _reports(table: Table, versions: Collection[int]) -> dict[int, Report]:
+    stored = table.facts["files"].items()
+    return {int(v): Report(**report) for v, report in stored if int(v) in versions}
+
+
+def _forget_failures(batches: list[Batch], files: dict[int, SourceFile]) -> None:
+    """A permission or a server can come right without the file changing."""
+    failed = [v for b in batches for v, r in b.reports.items() if r.reason == Reason.UNREADABLE]
+    if any(_opens(files[version]) for version in random.sample(failed, min(len(failed), _PROBES))):
+        for batch in batches:
+            for version in batch.reports.keys() & failed:
+                del batch.reports[version]
+
+
+def _opens(file: SourceFile) -> bool:
+    try:
+        storage.open_file(file.uri).close()
+    except OSError:
+        return False
+    return True
+
+
+def _to_merge(batches: list[Batch]) -> list[Batch]:
+    """Those mostly of removed files, and the smallest of too many. Their rows are copied."""
+    small = sorted(batches, key=lambda batch: batch.size)[: MOST_BATCHES // 2]
+    crowded = len(batches) >= MOST_BATCHES
+    return [b for b in batches if b.share_in_use < 0.5 or (crowded and b in small)]
+
+
+def _read(
+    store: Store, files: list[SourceFile], merged: list[Batch], reader: str, config: Config
+) -> Table:
+    spark, size = store.session.spark, sum(file.size for file in files)
+    cores = config.spark.partitions or store.session.cores
+
+    def build(facts: Facts) -> DataFrame:
+        facts["reader"] = reader
+        shares = reading.share_out(
+            files, config.spark.partitions or max(cores, size // _TASK_BYTES)
+        )
+        rows = reading.read(spark, shares, config.lang, config.corpus.reading)
+        # A few large files would otherwise leave cores idle during the costlier step.
+        if max(sum(file.size for file in share) for share in shares) > 1.3 * size / cores + 2e6:
+            rows = rows.repartition(max(cores, size // _TASK_BYTES), "id")
+        copied = [batch.frame(store) for batch in merged]
+        return reduce(DataFrame.unionByName, copied, analysis.analyse(rows, config.lang))
+
+    def describe(table: Table) -> Facts:
+        rows = store.read(table, ["version", "report"], pc.field("report").is_valid()).to_pydict()
+        return {
+            "files": dict(
+                zip(map(str, rows["version"]), map(json.loads, rows["report"]), strict=True)
+            )
+        }
+
+    # Batches are found by the files that they hold, so the name only has to be new.
+    return store.table("paragraphs", uuid.uuid4().hex, build, describe)

@@ -1,0 +1,130 @@
+"""Removing old runs, and the tables that nothing uses. Only names that we write are deleted."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.config import RetentionConfig
+from mwtsyn_spark.outputs import Run, run_ids
+from mwtsyn_spark.tables import FORMAT_VERSION
+
+PART = r"part-\d{5,}(-[0-9a-f-]{36})?[\w.-]*\.parquet"
+_KEY = re.compile(r"[\w.-]+-[0-9a-f]{16}")
+_ATTEMPT = re.compile(r"[0-9a-f]{12}")
+_WRITTEN = re.compile(rf"_temporary|\.?({PART}|_SUCCESS)(\.crc)?")
+_DRAFT = r"(\.[0-9a-f]{32}\.tmp)"
+_CLAIMS = re.compile(rf"[0-9a-f]{{32}}\.claims{_DRAFT}?")
+
+
+def prune(root: str, config: RetentionConfig) -> None:
+    """Safe beside a running job, which claims a table before it looks for it.
+
+    A job publishes before it drops its claims, so claims are always read before manifests.
+    """
+    unfinished = time.time() - config.unfinished_hours * 3600
+    claimed = _claims(root, unfinished)
+    runs = list(_runs(root))
+    if any(run.manifest["format_version"] > FORMAT_VERSION for run in runs):
+        return  # there is no telling which tables a later release uses
+    for run in _expired(root, runs, config):
+        _remove_run(run)
+    used = _used(root)
+    unused = [path for path in _attempts(root) if path not in used and _key(path) not in claimed]
+    for path in unused:
+        _unmark(root, path)
+    if unused:  # a job that claims one of them from now on will not find it
+        claimed, used = _claims(root, unfinished), _used(root)
+    for path in unused:
+        if path not in used and _key(path) not in claimed:
+            remove_attempt(f"{root}/{path}")
+            storage.remove_empty(f"{root}/tables/{_key(path)}")
+    _remove_matching(root, rf"\.(latest|grid)(\.json)?{_DRAFT}", unfinished)
+
+
+def remove_attempt(folder: str) -> None:
+    _remove_matching(folder, _WRITTEN.pattern)
+    storage.remove_empty(folder)
+
+
+def _remove_matching(folder: str, pattern: str, before: float = float("inf")) -> None:
+    for entry in storage.entries(folder):
+        if re.fullmatch(pattern, entry.name) and entry.modified < before:
+            storage.remove(f"{folder}/{entry.name}")
+
+
+def _claims(root: str, since: float) -> set[str]:
+    """The tables that jobs under way, or killed not long ago, have built or looked for."""
+    claimed: set[str] = set()
+    _remove_matching(f"{root}/runs", _CLAIMS.pattern, since)
+    for entry in storage.entries(f"{root}/runs"):
+        if _CLAIMS.fullmatch(entry.name):
+            with suppress(FileNotFoundError):
+                claimed.update(storage.read(f"{root}/runs/{entry.name}").decode().split())
+    return claimed
+
+
+def _runs(root: str) -> Iterator[Run]:
+    for run_id in run_ids(root):
+        if manifest := _json(f"{root}/runs/{run_id}/manifest.json"):
+            yield Run(root, manifest)
+
+
+def _published(root: str) -> list[Any]:
+    return [found for name in ("latest", "grid") if (found := _json(f"{root}/{name}.json"))]
+
+
+def _expired(root: str, runs: list[Run], config: RetentionConfig) -> Iterator[Run]:
+    """A reader can open a run until the next one replaces it, so the grace counts from then."""
+    current = {manifest["run_id"] for manifest in _published(root)}
+    for job in {run.manifest["job"] for run in runs}:
+        ours = [run for run in runs if run.manifest["job"] == job]
+        for run, successor in zip(ours[: -config.runs], ours[1:], strict=False):
+            replaced = datetime.fromisoformat(successor.manifest["finished"]).timestamp()
+            if run.id not in current and time.time() - replaced >= config.grace_hours * 3600:
+                yield run
+
+
+def _remove_run(run: Run) -> None:
+    folder = f"{run.output}/runs/{run.id}"
+    for name in run.manifest["tables"] if storage.is_local(folder) else []:
+        if os.path.islink(f"{folder}/{name}"):
+            storage.remove(f"{folder}/{name}")
+    for name in [*run.manifest["files"], "manifest.json"]:
+        storage.remove(f"{folder}/{name}")
+    storage.remove_empty(folder)
+
+
+def _used(root: str) -> set[str]:
+    manifests = [*_published(root), *(run.manifest for run in _runs(root))]
+    return {path for found in manifests for path in [*found["stages"], *found["tables"].values()]}
+
+
+def _attempts(root: str) -> Iterator[str]:
+    for table in storage.entries(f"{root}/tables"):
+        if table.is_folder and _KEY.fullmatch(table.name):
+            for attempt in storage.entries(f"{root}/tables/{table.name}"):
+                if attempt.is_folder and _ATTEMPT.fullmatch(attempt.name):
+                    yield f"tables/{table.name}/{attempt.name}"
+
+
+def _key(path: str) -> str:
+    return path.split("/")[1]
+
+
+def _unmark(root: str, path: str) -> None:
+    folder = f"{root}/tables/{_key(path)}"
+    if (_json(f"{folder}/done.json") or {}).get("path", path) == path:
+        _remove_matching(folder, rf"done\.json{_DRAFT}?")
+
+
+def _json(location: str) -> Any:
+    try:
+        return json.loads(storage.read(location))
+    except (FileNotFoundError, ValueError):
+        return None
