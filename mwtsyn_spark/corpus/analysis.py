@@ -23,14 +23,14 @@ def analyse(paragraphs: DataFrame, lang: str) -> DataFrame:
 
     def kernel(block: pa.Table) -> Iterator[pa.Table]:
         texts = zip(block["text"].to_pylist(), block["lemmatised"].to_pylist(), strict=True)
-        analysed = (_analyse_row(text, lemmatised, lang) for text, lemmatised in texts)
+        analysed = (analyse_row(text, lemmatised, lang) for text, lemmatised in texts)
         tokens, keys = zip(*analysed, strict=True)
         yield block.append_column("tokens", pa.array(tokens)).append_column("keys", pa.array(keys))
 
     return kernels.map_blocks(paragraphs, kernel, schema, block_bytes=4 << 20)
 
 
-def _analyse_row(text: str | None, lemmatised: str | None, lang: str) -> tuple[str, str]:
+def analyse_row(text: str | None, lemmatised: str | None, lang: str) -> tuple[str, str]:
     if not text:
         return "", ""
     tokens, keys = analyse_text(text, lang)

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, TextIO
 
 from mwtsyn_spark.config import ReadingConfig
 from mwtsyn_spark.corpus import exports, pages, treebanks
@@ -27,28 +28,29 @@ def documents(
     suffix = found[1] if (found := _SUFFIX.search(name.lower())) else ""
     stream = decompressed(source, 2 * config.limit)
     sample = stream.peek()
-    if not sample:
-        return iter(())
-    if sample.startswith(b"PAR1") or suffix == "parquet":
-        return exports.read_parquet(source.file, config, words)
-    if sample.lstrip().startswith(b"WARC/") or suffix in ("warc", "wet"):
-        return pages.read_archive(stream, config.limit)
-    if not (encoding := encoding_of(sample)):
+    if sample.startswith(b"PAR1") or (sample and suffix == "parquet"):
+        yield from exports.read_parquet(source.file, config, words)
+    elif sample.lstrip().startswith(b"WARC/") or suffix in ("warc", "wet"):
+        yield from pages.read_archive(stream, config.limit)
+    elif encoding := encoding_of(sample):
+        with io.TextIOWrapper(stream, encoding, errors="replace") as text:
+            head = mended(sample.decode(encoding, errors="replace"), encoding)
+            yield from _textual(text, head, suffix, config, words)
+    else:
         raise Skipped(Reason.BINARY)
-    text = io.TextIOWrapper(stream, encoding, errors="replace")
-    head = mended(sample.decode(encoding, errors="replace"), encoding)
-    lines = (mended(line, encoding) for line in bounded_lines(text))
+
+
+def _textual(
+    text: TextIO, head: str, suffix: str, config: ReadingConfig, words: Lexicon
+) -> Iterator[Document]:
+    lines = (mended(line, text.encoding) for line in bounded_lines(text))
     if is_path_list(head):
-        raise Skipped(
-            Reason.PATH_LIST, "name it as an input, with --base-url, to read its archives"
-        )
+        raise Skipped(Reason.PATH_LIST, "to read its archives, name it as an input with --base-url")
     if suffix in ("html", "htm", "xhtml") or exports.HTML.match(head[:2000]):
-        return _held(stream, config, lambda data: [pages.read_html(data)])
-    if suffix in ("jsonl", "ndjson") or _starts_with_object(head):
-        return exports.read_json_lines(text, config, words)
+        return _held(text.buffer, config, lambda data: [pages.read_html(data)])
     if suffix == "json" and re.match(r"\s*(\[|\{\s*\n)", head):
-        return _held(stream, config, lambda data: exports.read_json(decoded(data), config, words))
-    if suffix == "json":
+        return _held(text.buffer, config, lambda d: exports.read_json(decoded(d), config, words))
+    if suffix in ("jsonl", "ndjson", "json") or _starts_with_object(head):
         return exports.read_json_lines(text, config, words)
     if suffix == "conllu" or treebanks.CONLLU.match(head):
         return treebanks.read_conllu(lines, words)
@@ -63,7 +65,7 @@ def _starts_with_object(head: str) -> bool:
 
 
 def _held(
-    stream: io.BufferedReader, config: ReadingConfig, read: Callable[[bytes], Iterable[Document]]
+    stream: BinaryIO, config: ReadingConfig, read: Callable[[bytes], Iterable[Document]]
 ) -> Iterator[Document]:
     data = stream.read(config.limit + 1)
     yield from [pages.too_large(config.limit)] if len(data) > config.limit else read(data)

@@ -8,8 +8,8 @@ from resiliparse.parse.lang import detect_fast
 
 from mwtsyn_spark.text.words import Lexicon
 
-# Whole words, outside addresses and codes.
-_WORD = re.compile(r"(?<![\w/.@=-])[^\W\d_]{2,}(?![\w/@=-]|\.\w)")
+# Whole words, outside addresses and codes. In Chinese and Japanese, characters.
+_WORD = re.compile(r"[\u3040-\u9fff]|(?<![\w/.@=-])[^\W\d_]{2,}(?![\w/@=-]|\.\w)")
 _SHORT, _SAMPLE = 300, 1500
 _FEWEST_WORDS = 12
 

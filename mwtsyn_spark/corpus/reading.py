@@ -138,6 +138,10 @@ class FileReader:
                     raise
         except OSError as error:
             raise Skipped(Reason.UNREADABLE, error.strerror or str(error)) from None
+        except (Skipped, MemoryError):
+            raise
+        except Exception as error:  # one file must not cost the night's run
+            raise Skipped(Reason.DAMAGED, f"{type(error).__name__}: {error}") from None
 
     def _row(self, source: str, **fields: Any) -> Row:
         number = next(self._ids)
