@@ -1,6 +1,7 @@
 """The `mwtsyn` command. `jobs/` calls the same `main` under spark-submit."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -12,6 +13,8 @@ from mwtsyn_spark.errors import InputError, JobError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale without accents must not lose the run
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         print(options.pop("verb")(**options))
     except (InputError, JobError) as error:

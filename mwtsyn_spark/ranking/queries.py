@@ -9,7 +9,7 @@ from mwtsyn_spark.arrays import Array, lists, positions
 from mwtsyn_spark.corpus.vocabulary import END_ID, RARE_ID, Vocabulary
 from mwtsyn_spark.terms.index import Terms, pad, widen
 from mwtsyn_spark.text.language import Kind
-from mwtsyn_spark.text.terms import likeliest, readings
+from mwtsyn_spark.text.terms import Reading, likeliest, readings
 
 ANSWERED = "answered"
 MAX_WORDS = 12
@@ -21,9 +21,11 @@ def match(
     texts: Sequence[str], terms: Terms, vocabulary: Vocabulary, frequencies: Frequencies
 ) -> Terms:
     """One row per text, which need not occur in the corpus. `text` stays as typed."""
-    options = [readings(text, vocabulary.lang) for text in texts]
+    # A list wholly in capitals says nothing about which of its words are acronyms.
+    shouts = len(texts) > 1 and "".join(texts).isupper()
+    options = [readings(text.lower() if shouts else text, vocabulary.lang) for text in texts]
     frequency = frequencies([reading.id for some in options for reading in some])
-    chosen = [likeliest(some, frequency) for some in options]
+    chosen = [likeliest(some, frequency) for some in _known_first(options, vocabulary)]
     ids = np.array([reading.id for reading in chosen], np.int64)
     keys = [reading.keys if len(reading.keys) <= MAX_WORDS else () for reading in chosen]
     word_ids = vocabulary.ids(pa.array([key for some in keys for key in some], pa.string()))
@@ -38,6 +40,13 @@ def match(
         np.where(row >= 0, terms.termhood[row], 0),
         np.where(row[:, None] >= 0, widen(terms.words[row], width), widen(words, width)),
     )
+
+
+def _known_first(options: list[list[Reading]], vocabulary: Vocabulary) -> list[list[Reading]]:
+    """Readings made of the corpus's words come first: an unseen "HUB COST" is "hub cost"."""
+    keys = pa.array({key for some in options for r in some for key in r.keys}, pa.string())
+    unknown = set(keys.filter(vocabulary.ids(keys) == RARE_ID).to_pylist())
+    return [sorted(some, key=lambda r: not unknown.isdisjoint(r.keys)) for some in options]
 
 
 def best_multiword(terms: Terms, limit: int) -> Terms:

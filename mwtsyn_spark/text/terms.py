@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mwtsyn_spark.text.characters import tidy
@@ -80,13 +80,17 @@ def readings(text: str, lang: str) -> list[Reading]:
     return list(found.values())
 
 
-def likeliest(options: Sequence[Reading], frequency: Mapping[int, int]) -> Reading:
-    """The commonest reading in the corpus, unless the user typed an acronym that it holds."""
+def likeliest(
+    options: Sequence[Reading], frequency: Mapping[int, int], queried: Collection[int] = ()
+) -> Reading:
+    """A typed acronym that the run knows, else a reading that it queried, else the commonest."""
     typed = options[0]
-    if frequency.get(typed.id) and any(len(key) > 1 and key.isupper() for key in typed.keys):
+    known = [option for option in options if frequency.get(option.id) or option.id in queried]
+    if typed in known and any(len(key) > 1 and key.isupper() for key in typed.keys):
         return typed
-    attested = [reading for reading in options if frequency.get(reading.id)]
-    return max(attested or [typed], key=lambda r: (not r.is_guess, frequency.get(r.id, 0)))
+    return max(
+        known or [typed], key=lambda r: (not r.is_guess, r.id in queried, frequency.get(r.id, 0))
+    )
 
 
 def _spellings(word: str, lang: str, guess: bool) -> list[str]:

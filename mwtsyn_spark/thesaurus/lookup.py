@@ -41,8 +41,11 @@ def _entry(run: Run, text: str) -> Entry:
     counted = run.read("term_counts", where=pc.field("term_id").isin(ids))
     frequency = dict(zip(*counted.to_pydict().values(), strict=True))
     asked = run.read("queries", where=pc.field("query_id").isin(ids)).to_pylist()
-    # A query that the corpus lacks is still found, whatever its case.
-    term_id = likeliest(options, frequency or {row["query_id"]: 1 for row in asked}).id
+    # A query is always found as it was written, even in a list that is all in capitals.
+    asked = [row for row in asked if row["query"] == text] or asked
+    queried = {row["query_id"] for row in asked}
+    is_verbatim = bool(asked) and asked[0]["query"] == text
+    term_id = asked[0]["query_id"] if is_verbatim else likeliest(options, frequency, queried).id
     spelled = run.read("terms", ["term"], pc.field("term_id") == term_id)["term"].to_pylist()
     entry = Entry(text, spelled[0] if spelled else text, frequency.get(term_id, 0), "not queried")
 
