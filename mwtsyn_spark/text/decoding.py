@@ -39,6 +39,7 @@ def decoded(data: bytes) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """A small file that the user named."""
-    if encoding_of(data) is None:
+    # A short binary can pass for UTF-16, but no text holds a null.
+    if encoding_of(data) is None or "\0" in (text := decoded(data)):
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
-    return decoded(data)
+    return text
