@@ -1,7 +1,7 @@
 """The grid's cells, and their training: one Spark task and one stored table each."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -54,13 +54,11 @@ def train(stages: Stages, cells: Sequence[Cell], meanwhile: Callable[[], Any]) -
     """Each cell's vectors. One cell's failure does not stop the others."""
     stages.sentences()
     # As many jobs at a time as there are cores, so that they start in order.
-    pool = ThreadPoolExecutor(stages.tasks)
-    try:
-        futures = {cell: pool.submit(_train_cell, stages, cell) for cell in cells}
+    work = [partial(_train_cell, stages, cell) for cell in cells]
+    with stages.store.session.beside(work, stages.tasks) as started:
         meanwhile()
+        futures = dict(zip(cells, started, strict=True))
         errors = {cell: future.exception() for cell, future in futures.items()}
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
     if failed := [f"\n  {cell}: {_cause(error)}" for cell, error in errors.items() if error]:
         raise JobError(
             f"{len(failed)} of {len(cells)} cells failed:{''.join(failed)}\nFinished cells are "

@@ -26,7 +26,7 @@ def summary(run: Run) -> str:
     top = line["open"]
     floor = run.manifest["settings"]["evaluation"]["paper_frequency"]
     seeds = max(line["open"]["seeds"] for line in best.values())
-    trained = sum(stage.startswith("cell_") for stage in timings)
+    trained = 0 if run.unchanged else sum(stage.startswith("cell_") for stage in timings)
     place = f"{run.output}/grid" + ("/" if storage.is_local(run.output) else ".json")
     plot = run.manifest.get("plot")
     lines = [
@@ -44,7 +44,9 @@ def summary(run: Run) -> str:
         f"Cells    {trained:,} trained, {counts['cells'] - trained:,} reused",
         f"Tables   {place} ({', '.join(run.manifest['tables'])})",
         *[f"Figure   {run.output}/{plot}"] * bool(plot),
-        f"Done in {timings['total']:.0f} s.",
+        "Nothing has changed since the last grid."
+        if run.unchanged
+        else f"Done in {timings['total']:.0f} s.",
     ]
     return "\n".join(lines)
 

@@ -52,13 +52,17 @@ class Session:
         return self._spark
 
     @contextmanager
-    def beside(self, work: Sequence[Callable[[], Result]]) -> Iterator[list[Future[Result]]]:
+    def beside(
+        self, work: Sequence[Callable[[], Result]], at_once: int = 0
+    ) -> Iterator[list[Future[Result]]]:
         """Run each in a thread beside the block. If the block fails, their jobs are cancelled."""
-        with ThreadPoolExecutor(len(work) or 1) as pool:
+        with ThreadPoolExecutor(at_once or len(work) or 1) as pool:
             futures = [pool.submit(each) for each in work]
             try:
                 yield futures
             except BaseException:
+                for future in futures:
+                    future.cancel()
                 while wait(futures, timeout=0.2).not_done:
                     self.spark.sparkContext.cancelJobsWithTag(self._tag)
                 raise

@@ -115,6 +115,9 @@ def test_a_wider_grid_and_another_list_train_only_what_is_missing(grid, output, 
     assert trained(wider) == {"sg_d32_w1_s1", "sg_d32_w1_s2"}
     assert set(wider.read("metrics")["map_other_length"].to_pylist()) == {0}
     assert "by length" in summary(wider)
+    assert "2 trained, 2 reused" in summary(wider)
+    again = grid(output, SMALL | {"grid.windows": "1,2"}, references, "semi-comp-sg")
+    assert "0 trained, 4 reused" in summary(again)
 
 
 def test_a_cell_that_overruns_is_named_and_the_others_are_kept(grid, finished, output, monkeypatch):
