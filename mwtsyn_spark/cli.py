@@ -13,6 +13,8 @@ from mwtsyn_spark.errors import InputError, JobError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
+    if arguments is None and options["verb"] is _lookup:  # the process is ours alone
+        sys.meta_path.insert(0, _NoPandas())
     if isinstance(sys.stdout, io.TextIOWrapper):  # a locale without accents must not lose the run
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -23,6 +25,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 1
     return 0
+
+
+class _NoPandas:
+    """pyarrow imports pandas if it can, which would be a third of the time of a lookup."""
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
 
 
 # Each verb imports what it needs: those without Spark must start at once.

@@ -97,6 +97,9 @@ DECISIONS = pa.schema(
         "decision": pa.string(),
         "decided": pa.timestamp("us", "UTC"),
         "format_version": pa.int32(),
+        # In one run only: what is carried forward is the spellings.
+        "term_id": pa.int64(),
+        "candidate_id": pa.int64(),
     }
 )
 REFERENCE_RANKS = pa.schema(

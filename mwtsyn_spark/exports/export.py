@@ -13,7 +13,8 @@ from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.storage import Location
 from mwtsyn_spark.thesaurus.decision_files import read_decisions
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED, stored, update
-from mwtsyn_spark.thesaurus.notices import count, describe_update
+from mwtsyn_spark.thesaurus.notices import describe_update
+from mwtsyn_spark.thesaurus.printing import count
 from mwtsyn_spark.thesaurus.thesaurus import CONFIDENT, SUGGESTED, Thesaurus
 
 _RULES = {"solr": search.solr, "elasticsearch": search.elasticsearch}

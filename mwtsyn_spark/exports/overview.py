@@ -4,10 +4,14 @@ import base64
 import mimetypes
 from typing import Any
 
+import pyarrow.compute as pc
+
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.thesaurus.decisions import Pair
+from mwtsyn_spark.thesaurus.changes import changes
+from mwtsyn_spark.thesaurus.decisions import Pair, pair
+from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
 
 
 def overview(run: Run) -> dict[str, Any]:
@@ -17,7 +21,7 @@ def overview(run: Run) -> dict[str, Any]:
         "finished": manifest["finished"],
         "figures": {
             **{name: counts[name] for name in ("files", "sentences", "words", "terms")},
-            "multi-word terms": counts["multiword_terms"],
+            "multi-word": counts["multiword_terms"],
             "concepts": manifest["thesaurus"]["concepts"],
         },
         "floor": counts["frequency_floor"],
@@ -29,8 +33,17 @@ def overview(run: Run) -> dict[str, Any]:
     }
 
 
-def new_pairs(run: Run, method: str) -> set[Pair] | None:
-    return None
+def new_pairs(thesaurus: Thesaurus, method: str) -> set[Pair] | None:
+    """Those that have entered a term's list, or become confident. None for a first run."""
+    run, previous = thesaurus.run, thesaurus.run.previous()
+    if not previous or method not in previous.manifest["settings"]["ranking"]["methods"]:
+        return None
+    new = changes(previous, run).filter(
+        (pc.field("change") == "new") & (pc.field("method") == method)
+    )
+    now, before = (Thesaurus(one, [], thesaurus.min_confidence).links for one in (run, previous))
+    entered = map(pair, new["query_id"].to_pylist(), new["candidate_id"].to_pylist())
+    return {*entered, *(now.keys() - before.keys())}
 
 
 def _grid_plot(output: str) -> str | None:

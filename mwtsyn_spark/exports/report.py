@@ -20,11 +20,10 @@ from mwtsyn_spark.exports import targets
 from mwtsyn_spark.exports.overview import new_pairs, overview
 from mwtsyn_spark.exports.suggestions import choose_method, suggestions
 from mwtsyn_spark.exports.targets import Written
-from mwtsyn_spark.exports.text import printable
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.storage import Location
 from mwtsyn_spark.thesaurus.decisions import FORMAT_VERSION, pair, stored
-from mwtsyn_spark.thesaurus.notices import count
+from mwtsyn_spark.thesaurus.printing import count, percent, printable, short_source
 from mwtsyn_spark.thesaurus.terms import Term, read_terms
 from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
 
@@ -38,9 +37,9 @@ def report(output: Location, to: Location, *, method: str | None = None) -> Writ
     method = choose_method(run, method)
     thesaurus = Thesaurus(run, stored(run.output, run))
     rows = suggestions(thesaurus, method)
-    names = _names(rows, "candidate") | _names(rows, "query")
-    terms = read_terms(run, _names(rows, "query") | names)
-    index = _index(thesaurus, method, rows, terms, names)
+    typed = _names(rows, "query")
+    terms = read_terms(run, typed | _names(rows, "candidate"))
+    index = _index(thesaurus, method, rows, terms, typed)
     blocks = {"index": index}
     blocks |= _shards("term", [_term_details(term) for term in terms.values()])
     blocks |= _shards("pair", _pair_details(rows))
@@ -66,7 +65,7 @@ def _index(
     run, ids = thesaurus.run, pa.array(list(terms), pa.int64())
     place = {key: at for at, key in enumerate(terms)}
     relations = pc.dictionary_encode(rows["relation"].combine_chunks())
-    new = new_pairs(run, method)
+    new = new_pairs(thesaurus, method)
     pairs = map(pair, rows["query_id"].to_pylist(), rows["candidate_id"].to_pylist())
     unanswered = run.read("queries", ["query", "status"], pc.field("status") != "answered")
     return {
@@ -93,10 +92,7 @@ def _index(
             "candidate": pc.index_in(rows["candidate_id"], ids).to_pylist(),
             "rank": rows["rank"].to_pylist(),
             "relation": relations.indices.to_pylist(),
-            # Rounded down, so that no pair is shown as surer than the exports take it to be.
-            "percent": pc.floor(pc.add(pc.multiply(rows["confidence"], 100), 1e-9))
-            .cast(pa.int8())
-            .to_pylist(),
+            "percent": [sure and percent(sure) for sure in rows["confidence"].to_pylist()],
             "new": None if new is None else [at for at, key in enumerate(pairs) if key in new],
         },
         "decisions": [
@@ -119,7 +115,7 @@ def _key(term_id: int) -> str:
 
 def _term_details(term: Term) -> list[Any]:
     examples = [
-        [printable(example["sentence"]), _source(example["source"]), example["form"]]
+        [printable(example["sentence"]), short_source(example["source"]), example["form"]]
         for example in term.examples
     ]
     return [term.spellings, examples]
@@ -128,19 +124,16 @@ def _term_details(term: Term) -> list[Any]:
 def _pair_details(rows: pa.Table) -> list[Any]:
     names = ("score", "reasons", "evidence_sentence", "evidence_source")
     return [
-        [score and round(score, 3), reasons, sentence and printable(sentence), _source(source)]
+        [
+            score and round(score, 3),
+            reasons,
+            sentence and printable(sentence),
+            source and short_source(source),
+        ]
         for score, reasons, sentence, source in zip(
             *(rows[name].to_pylist() for name in names), strict=True
         )
     ]
-
-
-def _source(source: str | None) -> str | None:
-    """A web address whole. Of a file only the name: a report gets sent around."""
-    if source is None:
-        return None
-    is_web = source.lower().startswith(("http://", "https://"))
-    return printable(source if is_web else source.rpartition("/")[2])
 
 
 def _shards(name: str, items: list[Any]) -> dict[str, Any]:

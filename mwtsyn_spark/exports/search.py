@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.exports.text import printable
 from mwtsyn_spark.text.language import language
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED
+from mwtsyn_spark.thesaurus.printing import printable
 from mwtsyn_spark.thesaurus.terms import distinct
 from mwtsyn_spark.thesaurus.thesaurus import Concept, Member
 

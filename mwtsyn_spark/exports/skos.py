@@ -5,7 +5,7 @@ import re
 from rdflib import RDF, SKOS, Graph, Literal, URIRef
 
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.exports.text import printable
+from mwtsyn_spark.thesaurus.printing import printable
 from mwtsyn_spark.thesaurus.thesaurus import Concept
 
 _IRI = re.compile(r"[A-Za-z][A-Za-z\d+.-]*:[^\x00-\x20<>\"{}|\\^`]+")

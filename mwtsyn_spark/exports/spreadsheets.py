@@ -9,8 +9,8 @@ import xlsxwriter
 
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.exports.suggestions import suggestions
-from mwtsyn_spark.exports.text import printable
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED, Pair, pair
+from mwtsyn_spark.thesaurus.printing import printable, short_source
 from mwtsyn_spark.thesaurus.sheets import as_text
 from mwtsyn_spark.thesaurus.terms import Term, read_terms
 from mwtsyn_spark.thesaurus.thesaurus import SUGGESTED, Thesaurus
@@ -67,6 +67,7 @@ def _row(row: Row, status: str, term: Term, candidate: Term) -> Row:
         "status": status,
         "reasons": "; ".join(row["reasons"] or []),
         "evidence": row["evidence_sentence"],
+        "evidence_source": short_source(row["evidence_source"] or ""),
     }
     for side, described in (("term", term), ("candidate", candidate)):
         cells[side] = described.text

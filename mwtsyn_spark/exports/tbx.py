@@ -5,7 +5,7 @@ from typing import Any
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from mwtsyn_spark.exports.text import printable
+from mwtsyn_spark.thesaurus.printing import printable, short_source
 from mwtsyn_spark.thesaurus.thesaurus import Concept, Member
 
 _NAMESPACE = "urn:iso:std:iso:30042:ed-2"
@@ -39,7 +39,9 @@ def _term(member: Member, concept: Concept) -> Any:
         section.append(E.termNote("acronym", type="termType"))
     for example in term.examples[:1]:
         context = E.descrip(printable(example["sentence"]), type="context")
-        section.append(E.descripGrp(context, E.admin(printable(example["source"]), type="source")))
+        section.append(
+            E.descripGrp(context, E.admin(short_source(example["source"]), type="source"))
+        )
     notes = [f"Status: {member.note}."]
     if term.frequency:
         notes.append(f"Frequency: {term.frequency}.")

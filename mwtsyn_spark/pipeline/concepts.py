@@ -4,12 +4,12 @@ import pyarrow as pa
 
 from mwtsyn_spark import tables
 from mwtsyn_spark.config import Config
-from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.pipeline.fingerprints import code_version, fingerprint
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
 from mwtsyn_spark.thesaurus import decisions, notices
 from mwtsyn_spark.thesaurus.decisions import Decision
+from mwtsyn_spark.thesaurus.terms import resolve
 from mwtsyn_spark.thesaurus.thesaurus import Thesaurus, to_table
 
 
@@ -19,17 +19,22 @@ def build_thesaurus(
     """The two tables, and the manifest's `thesaurus` entry. Stores the given decisions."""
     paths = {name: table.path for name, table in ranked.items()}
     draft = Run(store.root, {"settings": config.model_dump(mode="json"), "tables": paths})
-    previous = _latest(store.root)
+    previous, before = _latest(store)
     kept = decisions.stored(store.root, previous)
     update = decisions.update(kept, given or [], config.lang)
     if update.news:
         decisions.store(store.root, update.news)
+    if given is not None:
+        store.progress.say("\n".join(notices.describe_update(given, update, draft)))
     standing = list(decisions.standing(kept + update.news, config.lang).values())
     code = code_version("thesaurus")
-    decided = store.table("decisions", (standing, code), lambda _: decisions.to_table(standing))
+    decided = store.table(
+        "decisions",
+        (standing, ranked["queries"].key, code),
+        lambda _: decisions.to_table(standing, resolve(draft, decisions.spellings(standing))),
+    )
 
     def build(facts: Facts) -> pa.Table:
-        before = previous.read("concepts") if previous else tables.CONCEPTS.empty_table()
         concepts = Thesaurus(draft, standing).concepts(before)
         facts["concepts"] = len(concepts)
         return to_table(concepts)
@@ -40,18 +45,20 @@ def build_thesaurus(
     return {"concepts": concepts, "decisions": decided}, {
         "concepts": concepts.facts["concepts"],
         **notices.tally(standing),
-        "notices": [] if given is None else notices.describe_update(given, update, draft),
         "inputs": inputs,
         "ids_from": ids_from,
     }
 
 
-def _latest(output: str) -> Run | None:
-    try:
-        run = Run.open(output)
-    except InputError:  # `Store.check` has already refused a manifest that is there but unreadable
-        return None
-    return run if "concepts" in run.manifest["tables"] else None
+def _latest(store: Store) -> tuple[Run | None, pa.Table]:
+    """The last published run and its concepts, unless someone has removed its tables."""
+    if run := store.published("latest"):
+        try:
+            run.read("decisions", ["term"])
+            return run, run.read("concepts", tables.CONCEPTS.names)
+        except (KeyError, FileNotFoundError, pa.ArrowInvalid):
+            store.progress.say("The last run's concepts are gone, so concept ids start afresh.")
+    return None, tables.CONCEPTS.empty_table()
 
 
 def _ids_from(previous: Run | None, inputs: str) -> str | None:

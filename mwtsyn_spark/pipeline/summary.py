@@ -55,7 +55,7 @@ def _thesaurus(run: Run) -> list[str]:
     line = f"Concepts {facts['concepts']:,}"
     if facts["accepted"] or facts["rejected"]:
         line += f" (pairs accepted: {facts['accepted']:,}, rejected: {facts['rejected']:,})"
-    return [line, *(f"         {notice}" for notice in facts["notices"])]
+    return [line]
 
 
 def _bad_files(run: Run) -> list[str]:

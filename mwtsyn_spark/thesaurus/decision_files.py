@@ -120,11 +120,8 @@ def _decision(record: Record, lang: str, now: datetime) -> Decision:
             "or leave the cell empty."
         )
     term, candidate = (tidy(record.get(column, "")) for column in ("term", "candidate"))
-    one, other = normalise(term, lang), normalise(candidate, lang)
-    if not one.keys or not other.keys:
+    if not normalise(term, lang).keys or not normalise(candidate, lang).keys:
         raise ValueError(f"a decision needs two terms, not {term!r} and {candidate!r}.")
-    if one.id == other.id and verdict == REJECTED:
-        raise ValueError(f"{term!r} and {candidate!r} are spellings of one term: they cannot part.")
     return Decision(term, candidate, verdict, _time(record.get("decided", ""), now))
 
 

@@ -5,17 +5,16 @@ rewritten, so runs that overlap cannot lose each other's decisions.
 """
 
 import uuid
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pyarrow import fs
 
 from mwtsyn_spark import storage, tables
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.outputs import Run, dataset
 from mwtsyn_spark.text.terms import normalise
 
 FORMAT_VERSION = 1
@@ -52,6 +51,10 @@ class Update:
     """Left out, because a later decision says otherwise."""
 
 
+def spellings(decisions: Iterable[Decision]) -> set[str]:
+    return {text for decision in decisions for text in (decision.term, decision.candidate)}
+
+
 def standing(decisions: Iterable[Decision], lang: str) -> dict[Pair, Decision]:
     """The newest on each pair, oldest first."""
     newest: dict[Pair, Decision] = {}
@@ -82,26 +85,33 @@ def update(kept: Iterable[Decision], given: Iterable[Decision], lang: str) -> Up
 
 def stored(output: str, run: Run | None) -> list[Decision]:
     """Those of the run's table, and those that other runs have stored since it was made."""
-    system, folder = storage.resolve(f"{output}/decisions")
-    files = system.get_file_info(fs.FileSelector(folder, allow_not_found=True))
-    paths = sorted(file.path for file in files if file.extension == "parquet")
+    names = sorted(entry.name for entry in storage.entries(f"{output}/decisions"))
+    files = [f"{output}/decisions/{name}" for name in names if name.endswith(".parquet")]
     parts = [run.read("decisions")] if run else []
-    parts += [pq.ParquetFile(path, filesystem=system).read() for path in paths]
+    parts += [dataset(file).to_table() for file in files]
     rows = [row for part in parts for row in part.to_pylist()]
     for row in rows:
-        check_version(row.pop("format_version"), f"{output}/decisions")
-    return [Decision(**row) for row in rows]
+        check_version(row["format_version"], f"{output}/decisions")
+    return [Decision(*(row[field.name] for field in fields(Decision))) for row in rows]
 
 
 def store(output: str, decisions: list[Decision]) -> None:
     data = pa.BufferOutputStream()
-    pq.write_table(to_table(decisions), data)
+    pq.write_table(to_table(decisions, {}), data)
     name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:6]}.parquet"
     storage.write(f"{output}/decisions/{name}", data.getvalue().to_pybytes())
 
 
-def to_table(decisions: Iterable[Decision]) -> pa.Table:
-    rows = [asdict(decision) | {"format_version": FORMAT_VERSION} for decision in decisions]
+def to_table(decisions: Iterable[Decision], ids: Mapping[str, int]) -> pa.Table:
+    rows = [
+        {
+            **vars(decision),
+            "format_version": FORMAT_VERSION,
+            "term_id": ids.get(decision.term),
+            "candidate_id": ids.get(decision.candidate),
+        }
+        for decision in decisions
+    ]
     return pa.Table.from_pylist(rows, tables.DECISIONS)
 
 

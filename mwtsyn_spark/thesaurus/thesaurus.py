@@ -17,6 +17,7 @@ from mwtsyn_spark.thesaurus.decisions import (
     Decision,
     Pair,
     pair,
+    spellings,
     standing,
 )
 from mwtsyn_spark.thesaurus.terms import Term, distinct, read_terms, resolve, spelled
@@ -58,7 +59,7 @@ class Thesaurus:
             settings["min_confidence"] if min_confidence is None else min_confidence
         )
         newest = standing(decisions, run.lang).values()
-        self.ids = resolve(run, {text for d in newest for text in (d.term, d.candidate)})
+        self.ids = resolve(run, spellings(newest))
         """Of the spellings that decisions use."""
         self.decisions = {pair(self.ids[d.term], self.ids[d.candidate]): d for d in newest}
         self.names = {key: text for text, key in sorted(self.ids.items())}

@@ -11,8 +11,8 @@ from mwtsyn_spark import InputError, export, report
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.exports import search
 from mwtsyn_spark.exports.export import FORMATS
-from mwtsyn_spark.exports.text import printable
 from mwtsyn_spark.thesaurus.decision_files import read_decisions
+from mwtsyn_spark.thesaurus.printing import printable
 
 HOSTILE_PAIRS = [Pair(text, f"twin {at}", evidence=text) for at, text in enumerate(HOSTILE)]
 

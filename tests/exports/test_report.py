@@ -8,8 +8,8 @@ from made_runs import HOSTILE, WIND, Pair, publish, write_decisions
 from playwright.sync_api import expect, sync_playwright
 
 import mwtsyn_spark
-from mwtsyn_spark.exports.text import printable
 from mwtsyn_spark.thesaurus.decision_files import read_decisions
+from mwtsyn_spark.thesaurus.printing import printable
 
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -117,6 +117,17 @@ def test_decisions_survive_a_reload_and_meet_the_stored_ones(show, tmp_path):
     overturned = write_decisions(tmp_path / "d.csv", "wind farm,wind park,accept")
     later = show(publish(tmp_path / "out", decisions=overturned))
     expect(later.locator("#tally")).to_have_text("2 accepted1 rejected")
+
+
+def test_what_is_new_since_the_last_run(show, tmp_path):
+    expect(show(publish(tmp_path / "out")).get_by_label("New since")).to_be_hidden()
+    grown = [*WIND[:-1], Pair("noise level", "sound level", 0.8), Pair("rotor blade", "sail", 0.2)]
+    page = show(publish(tmp_path / "out", grown))
+    page.get_by_label("New since").check()
+    expect(page.locator("#found")).to_have_text("2 terms, 2 pairs")
+    page.get_by_role("button", name="Run").click()
+    news = page.locator("section", has_text="New since the last run").locator("td")
+    expect(news).to_have_text(["noise level", "sound level", "80%", "rotor blade", "sail", "20%"])
 
 
 def test_two_tabs_keep_each_others_decisions(show, tmp_path):

@@ -54,7 +54,6 @@ def test_every_sheet_of_a_workbook_counts(tmp_path):
         (["pale,mât,accept", "", "Mâts,pales,reject"], "accepted in row 2, rejected in row 4"),
         (["pale,mât,maybe", "pale,tour,x"], "row 2: 'maybe' is no decision.*\n  row 3: 'x'"),
         (["pale,,accept"], "row 2: a decision needs two terms"),
-        (["pale,Pales,reject"], "row 2: .* spellings of one term"),
         (['"pale,mât,accept', "pale,tour,reject"], "row 2: check its quotes"),
         (["term,candidate,decision,decided", "pale,mât,a,1/2/30"], "row 3: '1/2/30' is not a time"),
         (["term,candidate,decision,format_version", "pale,mât,a,2"], "format 2"),

@@ -1,3 +1,5 @@
+import shutil
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -25,10 +27,6 @@ def holding(run, term):
     return sorted(sorted(terms) for terms in concepts(run).values() if term in terms)
 
 
-def notices(run):
-    return "\n".join(run.manifest["thesaurus"]["notices"])
-
-
 def test_later_runs_carry_decisions_whatever_the_corpus_comes_to_say(decide, out):
     decide(*DECIDED)
     names = ["Wind-Farms", "windpark", "wind site"]
@@ -40,10 +38,10 @@ def test_later_runs_carry_decisions_whatever_the_corpus_comes_to_say(decide, out
     assert later.read("decisions")["candidate"].to_pylist() == ["wind plant", "wind farm"]
 
 
-def test_accepted_pairs_do_not_chain(decide):
+def test_accepted_pairs_do_not_chain(decide, capsys):
     run = decide("wind farm,wind plant,accept", "wind plant,mill,accept", "wind farm,mill,reject")
     assert holding(run, "wind plant") == [["mill", "wind plant"], ["wind farm", "wind plant"]]
-    assert "not in the corpus (1): mill" in notices(run)
+    assert "not in the corpus (1): mill" in capsys.readouterr().err
 
 
 def test_a_decision_on_a_word_is_not_one_on_the_acronym(decide):
@@ -53,14 +51,19 @@ def test_a_decision_on_a_word_is_not_one_on_the_acronym(decide):
     ]
 
 
-def test_a_new_file_overturns_or_withdraws_and_says_so(decide):
+def test_spellings_of_one_term_cannot_be_parted(decide, capsys):
+    decide("wind farm,windfarms,reject")
+    assert "spellings of one term (1)" in capsys.readouterr().err
+
+
+def test_a_new_file_overturns_or_withdraws_and_says_so(decide, capsys):
     decide(*DECIDED)
     run = decide("wind plants,wind farm,reject", "wind farm,wind park,undecided")
     assert holding(run, "wind farm") == [["wind farm", "wind park"]]
-    assert "Changed from an earlier decision (2)" in notices(run)
+    assert "Changed from an earlier decision (2)" in capsys.readouterr().err
 
 
-def test_an_old_download_undoes_nothing_but_an_edited_one_does(decide, out, tmp_path):
+def test_an_old_download_undoes_nothing_but_an_edited_one_does(decide, capsys, out, tmp_path):
     def download(verdict):
         file = tmp_path / "download.csv"
         row = f"wind farm,wind park,{verdict},2020-01-01T02:00:00+02:00"
@@ -72,15 +75,14 @@ def test_an_old_download_undoes_nothing_but_an_edited_one_does(decide, out, tmp_
     decide("wind farm,wind park,accept")
     run = download("rejected")
     assert holding(run, "wind park")
-    assert "a later decision differs (1)" in notices(run)
+    assert "a later decision differs (1)" in capsys.readouterr().err
 
 
 def test_an_unchanged_rerun_builds_nothing(decide, out):
     publish(out, WIND[:2])
     first = decide(*DECIDED)
     for again in (decide(*DECIDED), publish(out), publish(out)):
-        assert again.manifest["tables"] == first.manifest["tables"]
-        assert list(again.manifest["timings"]) == ["total"]
+        assert (again.unchanged, again.id) == (True, first.id)
     assert len(list((out / "decisions").iterdir())) == 1
 
 
@@ -91,6 +93,14 @@ def test_overlapping_runs_lose_no_decision(decide, out, tmp_path):
     rules = (tmp_path / "rules.txt").read_text()
     assert "wind plant" in rules
     assert "wind park" not in rules
+    assert holding(publish(out), "wind farm") == [["wind farm", "wind plant"]]
+
+
+def test_decisions_outlive_the_tables_and_the_tables_their_folder(decide, out):
+    decide(*DECIDED)
+    shutil.rmtree(out / "tables")
+    assert holding(publish(out), "wind farm") == [["wind farm", "wind plant"]]
+    shutil.rmtree(out / "decisions")
     assert holding(publish(out), "wind farm") == [["wind farm", "wind plant"]]
 
 

@@ -29,11 +29,14 @@ function setUpFilters() {
 function filtered() {
   const relations = form.relation.value.split(" ");
   const [percent, verdict] = [Number(form.percent.value), form.decision.value];
+  const touched = new Set(verdict && [...decisions.keys()].flatMap((key) => key.split(" ")));
+  const verdictOn = (term, pair) =>
+    touched.has(terms.key[term]) ? verdictOf(term, pair) : "undecided";
   const tests = [
     relations[0] && ((pair) => relations.includes(relationOf(pair))),
     percent && ((pair) => pairs.percent[pair] >= percent),
     form.fresh.checked && ((pair) => fresh.has(pair)),
-    verdict && ((pair, term) => verdictOf(term, pair) === verdict),
+    verdict && ((pair, term) => verdictOn(term, pair) === verdict),
   ].filter(Boolean);
   const entries = searched(fold(form.search.value)).map(({ term, all, match }) => {
     const passes = (pair) => tests.every((test) => test(pair, term));

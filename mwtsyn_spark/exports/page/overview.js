@@ -27,13 +27,12 @@ function metricsCard(metrics) {
 
 function newsCard() {
   if (pairs.new === null) return null;
-  const rows = lists.flatMap(({ term, all }) =>
-    all
-      .filter((pair) => fresh.has(pair))
-      .map((pair) => [terms.text[term], terms.text[pairs.candidate[pair]], percentOf(pair)]),
-  );
+  const rows = lists
+    .flatMap(({ term, all }) => all.filter((pair) => fresh.has(pair)).map((pair) => [term, pair]))
+    .sort(([, a], [, b]) => pairs.percent[b] - pairs.percent[a] || pairs.rank[a] - pairs.rank[b])
+    .map(([term, pair]) => [terms.text[term], terms.text[pairs.candidate[pair]], percentOf(pair)]);
   const title = "New since the last run";
-  const nothing = h("section", {}, h("h2", {}, title), h("p", {}, "No new synonym."));
+  const nothing = h("section", {}, h("h2", {}, title), h("p", {}, "No new pair."));
   return tableCard(title, ["Term", "Candidate", hasConfidence && "Confidence"], rows, 2) || nothing;
 }
 
