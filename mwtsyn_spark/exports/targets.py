@@ -1,5 +1,6 @@
 """The file that a command was told to write."""
 
+import os
 from dataclasses import dataclass
 
 from mwtsyn_spark import storage
@@ -18,9 +19,13 @@ class Written:
 
 def write(target: storage.Location, data: bytes) -> None:
     """All or nothing, and never over a person's decisions."""
+    # Writing is a rename, which would replace a link, or a device like /dev/stdout.
+    place = os.path.realpath(storage.absolute(target)) if storage.is_local(target) else target
+    if os.path.exists(target) and not os.path.isfile(place):
+        raise InputError(f"{target} is not a plain file. Give --to a file's name.")
     try:
         _check(target)
-        storage.write(target, data)
+        storage.write(place, data)
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error}") from None
 

@@ -18,7 +18,7 @@ from mwtsyn_spark.thesaurus.decisions import (
     Pair,
     check_version,
 )
-from mwtsyn_spark.thesaurus.sheets import TITLE_ROWS, Cells, Row, sheets
+from mwtsyn_spark.thesaurus.sheets import TITLE_ROWS, Cells, Row, is_workbook, sheets
 
 MAX_BYTES = 512 << 20
 _SHOWN_FAULTS = 10
@@ -69,7 +69,7 @@ def holds_decisions(data: bytes) -> bool:
     try:
         tables = _tables(data, "")
     except InputError:
-        return False
+        return is_workbook(data)  # one with a password, say
     try:
         return any(_decided(tables))
     except InputError:

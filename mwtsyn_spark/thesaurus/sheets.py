@@ -29,16 +29,21 @@ def as_text(cell: str) -> str:
     return _UNGUARDED.sub(r"\1'", cell)
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_WORKBOOKS)
+
+
 def sheets(data: bytes, name: str, wanted: Callable[[Cells], bool]) -> list[Iterator[Row]]:
     """The sheets that have a wanted row near their top. Text has one at most."""
-    is_workbook = data.startswith(_WORKBOOKS)
     found = []
-    for rows in _workbook(data, name) if is_workbook else _delimited(decode(data, name), name):
+    for rows in (
+        _workbook(data, name) if is_workbook(data) else _delimited(decode(data, name), name)
+    ):
         top, rows = itertools.tee(rows)
         with suppress(InputError):  # with the wrong separator, quotes do not pair up
             if any(wanted(cells) for _, cells in itertools.islice(top, TITLE_ROWS)):
                 found.append(rows)
-    return found if is_workbook else found[:1]
+    return found if is_workbook(data) else found[:1]
 
 
 def _workbook(data: bytes, name: str) -> list[Iterator[Row]]:

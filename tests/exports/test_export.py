@@ -1,4 +1,5 @@
 import csv
+import os
 import subprocess
 import sys
 
@@ -213,3 +214,18 @@ def test_stored_decisions_are_not_overwritten_but_old_exports_are(tmp_path, writ
         assert together(write(out, format), "nitric oxide", "NO")
     with pytest.raises(InputError, match="left alone"):
         export(out, "csv", next((tmp_path / "out" / "decisions").iterdir()))
+
+
+def test_a_workbook_that_cannot_be_read_is_not_overwritten(out, tmp_path):
+    (tmp_path / "locked.xlsx").write_bytes(b"\xd0\xcf\x11\xe0 with a password")
+    with pytest.raises(InputError, match="left alone"):
+        export(out, "xlsx", tmp_path / "locked.xlsx")
+
+
+def test_a_link_is_written_through_and_a_pipe_is_refused(out, tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "real.solr")
+    export(out, "solr", tmp_path / "link")
+    assert together(tmp_path / "real.solr", "wind farm", "wind park")
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not a plain file"):
+        export(out, "solr", tmp_path / "pipe")
