@@ -196,7 +196,7 @@ def write_pairs(file, pairs):
 
 def _generate(topics, frames, facts, count, seed):
     draw = random.Random(seed)
-    sentences = dict.fromkeys(facts[:count])
+    sentences = {fact: fact for fact in facts[:count]}
     while len(sentences) < count:
         topic = draw.choice(topics)
         spellings = draw.choice(topic.names.split(", ")).split("/")
@@ -209,8 +209,8 @@ def _generate(topics, frames, facts, count, seed):
             adjective=draw.choice(topic.adjectives.split()),
             year=draw.randrange(1990, 2025),
         )
-        sentences[sentence] = None
-    return draw.sample(list(sentences), count)
+        sentences.setdefault(sentence.replace("’", "'"), sentence)
+    return draw.sample(list(sentences.values()), count)
 
 
 def _elide(sentence):

@@ -1,5 +1,7 @@
 """The Java runtime under Spark: finding one, and launching it without its chatter."""
 
+import glob
+import locale
 import os
 import re
 import subprocess
@@ -7,10 +9,12 @@ import sys
 import threading
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from pyspark import SparkConf, SparkContext
 from pyspark.java_gateway import launch_gateway
 
+from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
 
 PREFIX = Path(sys.prefix, "java")
@@ -43,11 +47,32 @@ def require_java() -> None:
         )
 
 
+def require_locale(output: storage.Location, *others: storage.Location | None) -> None:
+    """With no locale, as under cron, spark-submit turns each accent of an argument into "??"."""
+    garbled = [
+        name
+        for name in map(str, filter(None, others))
+        if "??" in name and not glob.glob(name, recursive=True) and storage.is_local(name)
+    ]
+    folder = storage.absolute(output)
+    garbled += [folder] * ("??" in folder or (storage.is_local(folder) and not folder.isascii()))
+    if garbled and "PYSPARK_GATEWAY_PORT" in os.environ:
+        SparkContext._ensure_initialized()
+        jvm: Any = SparkContext._jvm
+        if jvm.System.getProperty("sun.jnu.encoding") != "UTF-8":
+            raise InputError(
+                f"spark-submit cannot keep the accents of {storage.public(garbled[0])} in this "
+                "locale. Put LC_ALL=C.UTF-8 before the command."
+            )
+
+
 def launch(settings: Mapping[str, str]) -> None:
     """Start the JVM that the next session will use. Its errors pass through `sys.stderr`."""
     if SparkContext._gateway:
         return
     require_java()
+    if sys.flags.utf8_mode and locale.getencoding() != "UTF-8":  # else it cannot name "résultats"
+        os.environ["LC_ALL"] = "C.UTF-8"
     conf = SparkConf().setAll(list(settings.items()))
     # The relay starts first, so that a JVM which fails to start still says why.
     reader, writer = os.pipe()

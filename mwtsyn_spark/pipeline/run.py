@@ -17,6 +17,7 @@ from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.pipeline.concepts import build_thesaurus
+from mwtsyn_spark.pipeline.java import require_locale
 from mwtsyn_spark.pipeline.methods import choose
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.rankings import Rankings
@@ -49,6 +50,7 @@ def run(
     is used as it is and left running. Raises InputError for what the command exits with 2 on.
     """
     started = time.monotonic()
+    require_locale(output, queries, references, decisions, config)
     flags = {"lang": lang, "ranking.methods": methods, "ranking.top": top}
     chosen = load(config, settings or {}, flags)
     rankers = choose(chosen.ranking.methods)
@@ -81,6 +83,7 @@ def open_stages(
     spark: SparkSession | None,
 ) -> Iterator[Stages]:
     """The corpus's stages, for a job that will publish `name`."""
+    require_locale(output, *_several(inputs))
     with Progress() as progress, closing(Session(spark, progress)) as session:
         files = list_files(_several(inputs), absolute(output), config.corpus.base_url)
         session.input_bytes = sum(file.size for file in files)

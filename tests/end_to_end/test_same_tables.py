@@ -2,7 +2,9 @@
 
 import gzip
 import lzma
+import sys
 
+import pytest
 import samples
 
 import mwtsyn_spark
@@ -45,7 +47,7 @@ def test_whatever_the_partitions_the_files_and_their_order(
 def test_through_spark_submit_with_no_locale_and_awkward_names(
     spark_submit, english_run, english_references, tmp_path
 ):
-    corpus, output = tmp_path / "données [2024]", tmp_path / "résultats [new] 100% {a}"
+    corpus, output = tmp_path / "my texts [2024]", tmp_path / "my tables [new] 100% {a}"
     names = ["éolienne.txt", "_first.txt", ".hidden", "sous-dossier/12:30 #1?.txt"]
     (corpus / "sous-dossier").mkdir(parents=True)
     for number, name in enumerate(names):
@@ -63,3 +65,14 @@ def test_through_spark_submit_with_no_locale_and_awkward_names(
     for expected in ("5 files, 3,000 sentences", "binary file: 1", "MAP", f"{output}/latest/"):
         assert expected in done.stdout
     assert "terms: done in" in done.stdout + done.stderr
+    assert (done.stdout + done.stderr).count(" INFO ") < 5, done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Java keeps accents there in any locale")
+def test_an_output_path_that_spark_submit_has_garbled_is_refused(
+    spark_submit, english_corpus, tmp_path
+):
+    done = spark_submit("run", english_corpus, "--output", tmp_path / "résultats")
+    assert done.returncode == 2
+    assert "LC_ALL=C.UTF-8" in done.stdout + done.stderr
+    assert not list(tmp_path.iterdir())
