@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 READY := $(VENV)/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: help setup demo test lint lock
+.PHONY: docs help setup demo test lint lock
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-12s %s\n", $$1, $$2}'
@@ -26,6 +26,9 @@ lint: setup ## Check style, types and the direction of imports
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: setup ## Write the table of settings in docs/running.md again
+	$(BIN)/python scripts/settings_table.py
 
 lock: $(UV) ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
