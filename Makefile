@@ -5,7 +5,7 @@ UV := .tools/bin/uv
 READY := $(VENV)/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: docs help setup demo test lint lock
+.PHONY: docs help setup demo test lint lock pack check-pack check-kills
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-12s %s\n", $$1, $$2}'
@@ -29,6 +29,15 @@ lint: setup ## Check style, types and the direction of imports
 
 docs: setup ## Write the table of settings in docs/running.md again
 	$(BIN)/python scripts/settings_table.py
+
+pack: setup $(UV) ## Pack the environment for spark-submit --archives
+	$(BIN)/python scripts/pack.py $(UV) dist/mwtsyn-env.tar.gz
+
+check-pack: pack ## Run the packed environment under a standalone master
+	PACKED=$(abspath dist/mwtsyn-env.tar.gz) $(BIN)/pytest tests/end_to_end/test_cluster.py -k packed
+
+check-kills: setup ## Kill the driver at 20 seeded moments, and rerun after each
+	KILLS=20 $(BIN)/pytest -v tests/end_to_end/test_kills.py
 
 lock: $(UV) ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -10,8 +10,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationError,
-    field_serializer,
 )
 
 from mwtsyn_spark import storage
@@ -26,6 +26,8 @@ def _split_commas(value: Any) -> Any:
 
 
 Commas = BeforeValidator(_split_commas)
+# Settings are written to the manifest.
+Uri = Annotated[str, PlainSerializer(lambda uri: storage.public(uri))]
 Positive = Annotated[int, Field(ge=1)]
 
 
@@ -50,7 +52,7 @@ class ReadingConfig(Section):
 
 
 class CorpusConfig(ReadingConfig):
-    base_url: str | None = Field(
+    base_url: Uri | None = Field(
         None, description="What the lines of a path list are relative to (`--base-url`)."
     )
     min_words: Positive = Field(50, description="A smaller corpus is refused.")
@@ -67,10 +69,6 @@ class CorpusConfig(ReadingConfig):
     @property
     def reading(self) -> ReadingConfig:
         return ReadingConfig(**self.model_dump(include=set(ReadingConfig.model_fields)))
-
-    @field_serializer("base_url")
-    def _without_credentials(self, url: str | None) -> str | None:
-        return url and storage.public(url)
 
 
 class VocabularyConfig(Section):
@@ -120,7 +118,7 @@ class RankingConfig(Section):
 
 
 class DictionaryConfig(Section):
-    path: str | None = Field(
+    path: Uri | None = Field(
         None,
         description="A list of pairs, a WordNet folder or a LibreOffice thesaurus (.dat). "
         "Unset, the system's is used.",

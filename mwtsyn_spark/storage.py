@@ -1,18 +1,27 @@
-"""Paths and URIs, through pyarrow's file systems: the same calls on the driver and in workers."""
+"""Paths and URIs: the same calls on the driver and in workers."""
 
 import os
 import re
 import uuid
 from contextlib import suppress
+from functools import cache
 from stat import S_ISDIR
 from typing import BinaryIO, NamedTuple, cast
-from urllib.request import urlopen
+from urllib.parse import quote, unquote
 
+import pyarrow as pa
 from pyarrow import fs
 
+from mwtsyn_spark import hadoop, web
 from mwtsyn_spark.errors import InputError
 
 Location = str | os.PathLike[str]
+
+# A user with a password, or a token alone on the web. Azure writes container@account.
+_LOGIN = re.compile(
+    r"(?<=://)[^\s/:@]*:(?!\d+[/?])[^\s@]*@|(?:(?<=http://)|(?<=https://))[^\s/?@]+@"
+)
+_S3 = re.compile(r"s3[an]?://")
 
 
 class Entry(NamedTuple):
@@ -26,7 +35,7 @@ def absolute(location: Location) -> str:
     """A URI as it is, a local path made absolute."""
     text = os.fspath(location)
     if text.startswith("file:"):
-        return str(fs.FileSystem.from_uri(text)[1])
+        return os.path.abspath(unquote(re.sub(r"^file:(//(localhost)?)?", "", text)))
     return text.rstrip("/") if "://" in text else os.path.abspath(os.path.expanduser(text))
 
 
@@ -43,14 +52,14 @@ def public(text: str, query: bool = False) -> str:
 
     A page's `query` is part of its address, where a file's grants access to it.
     """
-    text = re.sub(r"(?<=://)[^\s/:@]*:[^\s@]*@", "", text) if "://" in text else text
+    text = _LOGIN.sub("", text)
     return text if query else re.sub(r"(://[^\s?]*)\?[^\s=]+=\S*", r"\1", text)
 
 
 def open_file(uri: str) -> BinaryIO:
     """For reading. Only a file on the web cannot seek."""
     if is_web(uri):
-        return cast(BinaryIO, urlopen(uri, timeout=60))
+        return web.open_url(uri)
     if is_local(uri):
         return open(uri, "rb")
     system, path = resolve(uri)
@@ -58,14 +67,33 @@ def open_file(uri: str) -> BinaryIO:
 
 
 def resolve(location: Location) -> tuple[fs.FileSystem, str]:
-    text = absolute(location)
-    return (fs.LocalFileSystem(), text) if is_local(text) else fs.FileSystem.from_uri(text)
+    """In a job, Hadoop's connector for the scheme if there is one. Otherwise Arrow's own."""
+    uri = absolute(location)
+    if is_local(uri):
+        return fs.LocalFileSystem(), uri
+    try:
+        return hadoop.connect(uri) or _through_arrow(uri)
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(public(f"Cannot reach {uri}: {error}")) from None
+
+
+def _through_arrow(uri: str) -> tuple[fs.FileSystem, str]:
+    region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+    endpoint = os.environ.get("AWS_ENDPOINT_URL")
+    if _S3.match(uri) and "@" not in uri.split("/")[2] and (region or endpoint):
+        return _s3(region or "us-east-1", endpoint), _S3.sub("", uri, 1)
+    system, path = fs.FileSystem.from_uri(quote(_S3.sub("s3://", uri, 1), safe=":/@?=&%"))
+    return system, path
+
+
+@cache
+def _s3(region: str, endpoint: str | None) -> fs.FileSystem:
+    return fs.S3FileSystem(region=region, endpoint_override=endpoint)
 
 
 def read(location: Location) -> bytes:
-    system, path = resolve(location)
-    with system.open_input_stream(path, compression=None) as stream:
-        return bytes(stream.read())
+    with open_file(absolute(location)) as file:
+        return bytes(file.read())
 
 
 def read_input(location: Location) -> bytes:
@@ -73,9 +101,9 @@ def read_input(location: Location) -> bytes:
     try:
         return read(location)
     except FileNotFoundError:
-        raise InputError(f"No such file: {location}") from None
+        raise InputError(public(f"No such file: {location}")) from None
     except OSError as error:
-        raise InputError(f"Cannot read {location}: {error}") from None
+        raise InputError(public(f"Cannot read {location}: {error}")) from None
 
 
 def write(location: Location, data: bytes) -> None:

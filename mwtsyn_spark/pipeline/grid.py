@@ -18,6 +18,7 @@ from mwtsyn_spark.pipeline.methods import Method, choose
 from mwtsyn_spark.pipeline.paper_methods import MODELS, on_vectors
 from mwtsyn_spark.pipeline.rankings import Rankings
 from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
+from mwtsyn_spark.pipeline.session import use_hadoop
 from mwtsyn_spark.pipeline.store import Facts, Table
 from mwtsyn_spark.storage import Location, absolute, public
 from mwtsyn_spark.text.lists import read_pairs
@@ -41,6 +42,7 @@ def grid(
     The arguments are those of `mwtsyn grid`. Raises JobError, which names them, if cells fail.
     """
     started = time.monotonic()
+    use_hadoop()
     chosen = load(config, settings or {}, {"lang": lang, "grid.methods": methods})
     rankers, skipped = _methods(chosen)
     cells = grid_cells.plan({MODELS[name] for name in rankers if name in MODELS}, chosen)

@@ -27,7 +27,8 @@ def summary(run: Run) -> str:
     floor = run.manifest["settings"]["evaluation"]["paper_frequency"]
     seeds = max(line["open"]["seeds"] for line in best.values())
     trained = 0 if run.unchanged else sum(stage.startswith("cell_") for stage in timings)
-    place = f"{run.output}/grid" + ("/" if storage.is_local(run.output) else ".json")
+    output = storage.public(run.output)
+    place = f"{output}/grid" + ("/" if storage.is_local(run.output) else ".json")
     plot = run.manifest.get("plot")
     lines = [
         f"MAP (%) on {top['queries']:,} terms, in a corpus of {counts['words']:,} words",
@@ -43,7 +44,7 @@ def summary(run: Run) -> str:
         *(f"Skipped  {reason}" for reason in run.manifest["skipped"].values()),
         f"Cells    {trained:,} trained, {counts['cells'] - trained:,} reused",
         f"Tables   {place} ({', '.join(run.manifest['tables'])})",
-        *[f"Figure   {run.output}/{plot}"] * bool(plot),
+        *[f"Figure   {output}/{plot}"] * bool(plot),
         "Nothing has changed since the last grid."
         if run.unchanged
         else f"Done in {timings['total']:.0f} s.",

@@ -14,10 +14,10 @@ from mwtsyn_spark.config import RetentionConfig
 from mwtsyn_spark.outputs import Run, run_ids
 from mwtsyn_spark.tables import FORMAT_VERSION
 
-PART = r"part-\d{5,}(-[0-9a-f-]{36})?[\w.-]*\.parquet"
+_PART = r"part-\d{5,}(-[0-9a-f-]{36})?[\w.-]*\.parquet"
 _KEY = re.compile(r"[\w.-]+-[0-9a-f]{16}")
 _ATTEMPT = re.compile(r"[0-9a-f]{12}")
-_WRITTEN = re.compile(rf"_temporary|\.?({PART}|_SUCCESS)(\.crc)?")
+_WRITTEN = re.compile(rf"_temporary|\.?({_PART}|_SUCCESS)(\.crc)?")
 _DRAFT = r"(\.[0-9a-f]{32}\.tmp)"
 _CLAIMS = re.compile(rf"[0-9a-f]{{32}}\.claims{_DRAFT}?")
 
@@ -44,6 +44,9 @@ def prune(root: str, config: RetentionConfig) -> None:
         if path not in used and _key(path) not in claimed:
             remove_attempt(f"{root}/{path}")
             storage.remove_empty(f"{root}/tables/{_key(path)}")
+    for run_id in set(run_ids(root)) - {run.id for run in runs}:  # killed as it published
+        if _remove_matching(f"{root}/runs/{run_id}", rf"manifest\.json{_DRAFT}", unfinished):
+            storage.remove_empty(f"{root}/runs/{run_id}")
     _remove_matching(root, rf"\.(latest|grid)(\.json)?{_DRAFT}", unfinished)
 
 
@@ -52,10 +55,12 @@ def remove_attempt(folder: str) -> None:
     storage.remove_empty(folder)
 
 
-def _remove_matching(folder: str, pattern: str, before: float = float("inf")) -> None:
-    for entry in storage.entries(folder):
-        if re.fullmatch(pattern, entry.name) and entry.modified < before:
-            storage.remove(f"{folder}/{entry.name}")
+def _remove_matching(folder: str, pattern: str, before: float = float("inf")) -> bool:
+    old = (entry.name for entry in storage.entries(folder) if entry.modified < before)
+    names = [name for name in old if re.fullmatch(pattern, name)]
+    for name in names:
+        storage.remove(f"{folder}/{name}")
+    return bool(names)
 
 
 def _claims(root: str, since: float) -> set[str]:
@@ -71,7 +76,7 @@ def _claims(root: str, since: float) -> set[str]:
 
 def _runs(root: str) -> Iterator[Run]:
     for run_id in run_ids(root):
-        if manifest := _json(f"{root}/runs/{run_id}/manifest.json"):
+        if "job" in (manifest := _json(f"{root}/runs/{run_id}/manifest.json") or {}):
             yield Run(root, manifest)
 
 

@@ -22,7 +22,7 @@ from mwtsyn_spark.pipeline.methods import choose
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.rankings import Rankings
 from mwtsyn_spark.pipeline.retention import prune
-from mwtsyn_spark.pipeline.session import Session
+from mwtsyn_spark.pipeline.session import Session, use_hadoop
 from mwtsyn_spark.pipeline.stages import Stages
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
 from mwtsyn_spark.storage import Location, absolute, public
@@ -51,6 +51,7 @@ def run(
     """
     started = time.monotonic()
     require_locale(output, queries, references, decisions, config)
+    use_hadoop()
     flags = {"lang": lang, "ranking.methods": methods, "ranking.top": top}
     chosen = load(config, settings or {}, flags)
     rankers = choose(chosen.ranking.methods)

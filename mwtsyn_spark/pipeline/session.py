@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psutil
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
+from mwtsyn_spark import hadoop
 from mwtsyn_spark.pipeline.java import launch
 from mwtsyn_spark.pipeline.progress import Progress
 
@@ -30,6 +31,9 @@ _SQL = {
     "spark.ui.showConsoleProgress": "false",
     "spark.log.level": "ERROR",
 }
+_REMOTE_BYTES = 1 << 30
+"""What the JVM is sized for when it has to be started in order to list the input."""
+_hadoop_used = threading.Event()
 
 
 class Session:
@@ -39,6 +43,7 @@ class Session:
         self._owned = self._spark is None
         self._progress = progress
         self._lock = threading.Lock()
+        self._shared_hadoop = False
         self._tag = f"mwtsyn-{uuid.uuid4().hex}"
 
     @property
@@ -47,6 +52,11 @@ class Session:
             if not self._spark:
                 with self._progress.stage("spark"):
                     self._spark = start(self.input_bytes)
+            if _hadoop_used.is_set() and not self._shared_hadoop:
+                # With each task, not in Spark's configuration, which is shown and logged.
+                environment = self._spark.sparkContext.environment
+                environment[hadoop.SETTINGS] = hadoop.settings(_driver_java())
+                self._shared_hadoop = True
         # Tags belong to a thread. They let us cancel our jobs alone in a caller's session.
         self._spark.sparkContext.addJobTag(self._tag)
         return self._spark
@@ -79,17 +89,37 @@ class Session:
 
 
 def start(input_bytes: int = 0) -> SparkSession:
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    settings = dict(_SQL)
-    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # else spark-submit has already made the JVM
-        settings |= _local_settings(input_bytes)
-        launch(settings)
-    else:
-        # What the user passed to spark-submit wins.
-        SparkContext._ensure_initialized()
-        given = SparkConf()
-        settings = {key: value for key, value in settings.items() if not given.contains(key)}
+    settings = _start_java(input_bytes)
     return SparkSession.builder.appName("mwtsyn").config(map=dict(settings)).getOrCreate()
+
+
+def use_hadoop() -> None:
+    """From now on this process reaches URIs as Spark does. A local path starts no JVM."""
+    hadoop.driver = _driver_java
+    _hadoop_used.clear()
+
+
+def _driver_java() -> hadoop.Java:
+    _hadoop_used.set()
+    context: Any = SparkContext._active_spark_context
+    if context:
+        return context._gateway, context._jsc.hadoopConfiguration()
+    if not SparkContext._gateway:
+        _start_java(_REMOTE_BYTES)
+    gateway: Any = SparkContext._gateway
+    return gateway, gateway.jvm.org.apache.spark.deploy.SparkHadoopUtil.get().conf()
+
+
+def _start_java(input_bytes: int) -> dict[str, str]:
+    """The settings that the session should add."""
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # else spark-submit has already made the JVM
+        settings = _SQL | _local_settings(input_bytes)
+        launch(settings)
+        return settings
+    SparkContext._ensure_initialized()
+    given = SparkConf()  # what the user passed to spark-submit wins
+    return {key: value for key, value in _SQL.items() if not given.contains(key)}
 
 
 def _local_settings(input_bytes: int) -> dict[str, str]:

@@ -25,7 +25,7 @@ import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from mwtsyn_spark import outputs, storage
+from mwtsyn_spark import hadoop, outputs, storage
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.pipeline.fingerprints import fingerprint
 from mwtsyn_spark.pipeline.progress import Progress
@@ -59,6 +59,8 @@ class Store:
 
     def check(self, name: str) -> None:
         """Refuse, before any work, a folder that we could not publish `name` to."""
+        if not storage.is_local(self.root):
+            _require_connector(self.root)
         self.published(name)
         link = f"{self.root}/{name}"
         if storage.is_local(self.root) and os.path.exists(link) and not os.path.islink(link):
@@ -247,3 +249,15 @@ class Store:
             )
         else:
             rows.write.parquet(self._spark_path(location))
+
+
+def _require_connector(uri: str) -> None:
+    try:
+        if not storage.is_web(uri) and hadoop.connect(uri):
+            return
+    except OSError as error:
+        raise InputError(storage.public(f"Cannot reach {uri}: {error}")) from None
+    raise InputError(
+        f"Spark has no connector that can write to {uri.partition('://')[0]}://. Add one with "
+        "spark-submit --packages (for s3a://, org.apache.hadoop:hadoop-aws)."
+    )

@@ -89,10 +89,9 @@ def _metrics(run: Run) -> list[str]:
 
 
 def _where(run: Run) -> list[str]:
-    place = (
-        f"{run.output}/latest/" if storage.is_local(run.output) else f"see {run.output}/latest.json"
-    )
+    output = storage.public(run.output)
+    place = f"{output}/latest/" if storage.is_local(run.output) else f"see {output}/latest.json"
     return [
         f"Tables   {place} ({', '.join(run.manifest['tables'])})",
-        f"Done in {run.manifest['timings']['total']:.0f} s. Next: mwtsyn lookup {run.output} TERM",
+        f"Done in {run.manifest['timings']['total']:.0f} s. Next: mwtsyn lookup {output} TERM",
     ]
