@@ -1,4 +1,4 @@
-"""Web pages and archives for tests, written with the library that crawlers use."""
+"""Web pages and archives, written with the library that crawlers use, and runs to compare."""
 
 import io
 from html import escape
@@ -37,3 +37,7 @@ def conversion(url, text):
         writer.create_warc_record(url, "conversion", payload, warc_content_type="text/plain")
     )
     return archive.getvalue()
+
+
+def rankings(run):
+    return run.read("candidates").sort_by([("query", "ascending"), ("rank", "ascending")])

@@ -9,6 +9,7 @@ from pathlib import Path
 import asyncssh
 import pytest
 import samples
+from crawls import rankings
 from moto.server import ThreadedMotoServer
 from pyarrow import fs
 
@@ -86,8 +87,7 @@ def test_a_job_on_a_hadoop_file_system(spark, sftp, tmp_path, english_run):
         )
 
     remote = run()
-    order = [("query", "ascending"), ("rank", "ascending")]
-    assert remote.read("candidates").sort_by(order) == english_run.read("candidates").sort_by(order)
+    assert rankings(remote) == rankings(english_run)
     assert run().unchanged
     assert json.loads((tmp_path / "in/out/latest.json").read_text()) == remote.manifest
     examples = str(remote.read("terms", ["examples"]).to_pylist())
