@@ -32,7 +32,7 @@ def read_json_lines(stream: TextIO, config: ReadingConfig, words: Lexicon) -> It
 def read_json(text: str, config: ReadingConfig, words: Lexicon) -> Iterator[Document]:
     """One object, or an array of them."""
     try:
-        value = json.loads(text, strict=False)
+        value = json.loads(text.rstrip().removesuffix(","), strict=False)
     except (ValueError, RecursionError) as error:
         yield Document(reason=Reason.BAD_RECORD, detail=f"not JSON: {error}")
     else:

@@ -3,7 +3,10 @@
 import io
 import json
 import re
+import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
 from mwtsyn_spark.config import ReadingConfig
@@ -19,6 +22,7 @@ LONGEST_TEXT = 500_000
 """Characters of a plain text file that are held at once."""
 
 _SUFFIX = re.compile(r"\.(\w+?)(\.(gz|bz2|xz|zst))?$")
+_JSON = ("json", "jsonl", "ndjson")
 _FEWEST_LINES = 10
 
 
@@ -26,11 +30,13 @@ def documents(
     name: str, source: Source, config: ReadingConfig, words: Lexicon
 ) -> Iterator[Document]:
     suffix = found[1] if (found := _SUFFIX.search(name.lower())) else ""
-    stream = decompressed(source, 2 * config.limit)
-    sample = stream.peek()
+    is_warc = suffix in ("warc", "wet")
+    stream = decompressed(source, 2 * config.limit, is_warc)
+    sample = b"" if is_warc else stream.peek()
     if sample.startswith(b"PAR1") or (sample and suffix == "parquet"):
-        yield from exports.read_parquet(source.file, config, words)
-    elif sample.lstrip().startswith(b"WARC/") or suffix in ("warc", "wet"):
+        with _seekable(source, stream) as file:
+            yield from exports.read_parquet(file, config, words)
+    elif is_warc or sample.lstrip().startswith(b"WARC/"):
         yield from pages.read_archive(stream, config.limit)
     elif encoding := encoding_of(sample):
         with io.TextIOWrapper(stream, encoding, errors="replace") as text:
@@ -38,6 +44,17 @@ def documents(
             yield from _textual(text, head, suffix, config, words)
     else:
         raise Skipped(Reason.BINARY)
+
+
+@contextmanager
+def _seekable(source: Source, stream: BinaryIO) -> Iterator[BinaryIO]:
+    """Parquet is read from its end, so a download goes through the disk."""
+    if source.file.seekable():
+        yield source.file
+    else:
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            yield copy
 
 
 def _textual(
@@ -48,9 +65,9 @@ def _textual(
         raise Skipped(Reason.PATH_LIST, "to read its archives, name it as an input with --base-url")
     if suffix in ("html", "htm", "xhtml") or exports.HTML.match(head[:2000]):
         return _held(text.buffer, config, lambda data: [pages.read_html(data)])
-    if suffix == "json" and re.match(r"\s*(\[|\{\s*\n)", head):
+    if suffix in _JSON and re.match(r"\s*(\[|\{\s*\n)", head):
         return _held(text.buffer, config, lambda d: exports.read_json(decoded(d), config, words))
-    if suffix in ("jsonl", "ndjson", "json") or _starts_with_object(head):
+    if suffix in _JSON or _starts_with_object(head):
         return exports.read_json_lines(text, config, words)
     if suffix == "conllu" or treebanks.CONLLU.match(head):
         return treebanks.read_conllu(lines, words)

@@ -1,9 +1,12 @@
 """Web pages: HTML files, and the records of WARC and WET archives."""
 
 import io
+import re
 from collections.abc import Iterator
 
+import brotli
 from resiliparse.extract.html2text import extract_plain_text
+from resiliparse.parse.encoding import map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
 from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader
 
@@ -14,12 +17,15 @@ from mwtsyn_spark.text.decoding import decoded
 from mwtsyn_spark.text.paragraphs import bounded_lines
 
 _LONGEST_HEADER = 1 << 16
+_CHARSET = re.compile(r"""charset=["']?([\w-]+)""", re.I)
 _FURNITURE = ["nav", "footer", "[role=navigation]", "[role=contentinfo]"]
 
 
-def read_html(data: bytes, url: str | None = None) -> Document:
+def read_html(data: bytes, url: str | None = None, content_type: str = "") -> Document:
     """The main text, without menus, footers and scripts."""
-    tree = HTMLTree.parse(decoded(data))
+    declared = _CHARSET.search(content_type + " " + data[:2048].decode("latin-1"))
+    legacy = (declared and map_encoding_to_html5(declared[1])) or "cp1252"
+    tree = HTMLTree.parse(decoded(data, "cp1252" if legacy.startswith("utf") else legacy))
     text = extract_plain_text(
         tree, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE
     )
@@ -76,11 +82,13 @@ def _content(record: ArcWarcRecord, url: str | None, limit: int) -> Document | N
     if "html" not in kind and record.rec_type != "conversion":
         return Document(url=url, reason=Reason.NOT_A_PAGE, detail=kind)
     data = b"" if record.length > limit else record.content_stream().read(limit + 1)
+    if http and http.get_header("Content-Encoding", "").lower() == "br":
+        data = brotli.Decompressor().process(data, output_buffer_limit=limit + 1)
     if max(record.length, len(data)) > limit:
         return too_large(limit, url)
     if b"\0" in data[:1024] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return Document(url=url, reason=Reason.NOT_A_PAGE, detail="binary content")
-    return read_html(data, url) if "html" in kind else Document(_lines(decoded(data)), url)
+    return read_html(data, url, kind) if "html" in kind else Document(_lines(decoded(data)), url)
 
 
 def too_large(limit: int, url: str | None = None) -> Document:

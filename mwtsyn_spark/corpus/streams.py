@@ -43,16 +43,18 @@ class Source(io.RawIOBase):
         return len(data)
 
 
-def decompressed(source: Source, free_bytes: int) -> io.BufferedReader:
+def decompressed(source: Source, free_bytes: int, is_warc: bool = False) -> io.BufferedReader:
     """Past `free_bytes`, a stream that expands as no text does is given up."""
-    return io.BufferedReader(_Joined(_bounded(source, free_bytes)), SAMPLE_BYTES)
+    return io.BufferedReader(_Joined(_bounded(source, free_bytes, is_warc)), SAMPLE_BYTES)
 
 
-def _bounded(source: Source, free_bytes: int) -> Iterator[bytes | Exception]:
+def _bounded(source: Source, free_bytes: int, is_warc: bool) -> Iterator[bytes | Exception]:
     stored: io.BufferedReader = io.BufferedReader(source, _CHUNK)
     produced = 0
     try:
-        for chunk in _members(stored) if _is_gzipped_warc(stored.peek()) else _chunks(stored):
+        head = stored.peek()
+        by_member = head.startswith(_GZIP) and (is_warc or _is_gzipped_warc(head))
+        for chunk in _members(stored) if by_member else _chunks(stored):
             produced += len(chunk) if isinstance(chunk, bytes) else 0
             if produced > free_bytes + MAX_EXPANSION * source.consumed:
                 raise Skipped(Reason.DAMAGED, f"it expands over {MAX_EXPANSION} times")

@@ -21,20 +21,20 @@ def encoding_of(sample: bytes) -> str | None:
     return encoding and (encoding if re.match("(?i)utf-(16|32)", encoding) else _BYTES)
 
 
-def mended(text: str, encoding: str) -> str:
-    """UTF-8 or else Windows-1252, clause by clause: one stray byte must not decide a file."""
+def mended(text: str, encoding: str, legacy: str = "cp1252") -> str:
+    """UTF-8 or else `legacy`, clause by clause: one stray byte must not decide a file."""
     if encoding != _BYTES or text.isascii():
         return text
     data = text.encode(_BYTES)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        return "".join(map(bytes_to_str, _CLAUSE.split(data)))
+        return "".join(bytes_to_str(c, fallback_encodings=[legacy]) for c in _CLAUSE.split(data))
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, legacy: str = "cp1252") -> str:
     encoding = encoding_of(data[:1024]) or _BYTES
-    return mended(data.decode(encoding, errors="replace"), encoding)
+    return mended(data.decode(encoding, errors="replace"), encoding, legacy)
 
 
 def decode(data: bytes, name: str) -> str:

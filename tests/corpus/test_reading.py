@@ -6,6 +6,7 @@ import random
 import re
 import tracemalloc
 
+import brotli
 import crawls
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -136,6 +137,15 @@ def test_warc(read, form):
     assert not report.is_bad
 
 
+def test_declared_charset_and_brotli(read):
+    body = brotli.compress(f"<p>{FRENCH[1]}</p>".encode("iso-8859-15"))
+    kind, headers = "text/html; charset=ISO-8859-15", [("Content-Encoding", "br")]
+    record = crawls.response("http://a.test/", body, kind, headers=headers)
+    assert texts(read(record, lang="fr")[0]) == FRENCH[1:]
+    mislabelled = f'<html><meta charset="iso-8859-1"><p>{FRENCH[1]}</p>'
+    assert texts(read(mislabelled, lang="fr")[0]) == FRENCH[1:]
+
+
 def test_wet_lines_are_not_joined(read):
     kept = read(crawls.conversion("http://a.test/", "Wind farms\nhome\nabout us"))[0]
     assert texts(kept) == ["Wind farms", "home", "about us"]
@@ -157,6 +167,7 @@ def test_a_corrupt_member_costs_only_itself(read):
         kept, rejected, _ = read(b"".join([*records[:2], broken, *records[3:]]))
         assert texts(kept) == ENGLISH[:2] + ENGLISH[3:5]
         assert reasons(rejected) == ["bad record"]
+        assert texts(read(broken + records[0], "a.warc.gz")[0]) == ENGLISH[:1]
 
 
 @pytest.mark.parametrize("length", [b"Content-Length: 70", b"Content-Length: many", b"X: 1"])
@@ -177,7 +188,7 @@ def test_real_archives(read, shared_data):
 
 def test_json_lines(read):
     rows = [{"Text": "One.\n\nTwo \ud83d.", "url": "http://a.test/"}, {"text": None}, {"id": 1}, 7]
-    data = "\n".join([*map(json.dumps, rows), '{"text": "cut', "", '{"text": "Three."}'])
+    data = "\n".join([*map(json.dumps, rows), '{"text": "cut', "", '{"text": "Three."},'])
     kept, rejected, _ = read(data)
     assert texts(kept) == ["One.", "Two ?.", "Three."]
     assert kept[0].source == "http://a.test/"
@@ -190,7 +201,7 @@ def test_json_lines(read):
 
 def test_json_array_with_nested_columns(read):
     data = json.dumps([{"page": {"body": text}} for text in ENGLISH[:3]], indent=2)
-    assert texts(read(data, "export.json", text_column="page.body")[0]) == ENGLISH[:3]
+    assert texts(read(data, "export.jsonl", text_column="page.body")[0]) == ENGLISH[:3]
 
 
 def test_parquet(read, tmp_path):

@@ -5,6 +5,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import crawls
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from mwtsyn_spark.config import ReadingConfig
@@ -93,3 +95,8 @@ def test_an_archive_in_place_of_a_list_and_no_signature_in_its_name(tmp_path, se
     (tmp_path / "a.wet.gz").write_bytes(crawls.conversion("http://a.test/", "Wind."))
     signed = f"{server}/a.wet.gz?Signature=secret"
     assert outcomes(server, signed, base_url=server) == {"a.wet.gz": "Wind."}
+
+
+def test_parquet_on_the_web(tmp_path, server):
+    pq.write_table(pa.table({"text": ["Wind."]}), tmp_path / "a.parquet")
+    assert outcomes(server, f"{server}/a.parquet") == {"a.parquet": "Wind."}
