@@ -1,5 +1,7 @@
 """What a finished run tells its user."""
 
+import shlex
+
 import pyarrow.compute as pc
 
 from mwtsyn_spark import storage
@@ -93,5 +95,6 @@ def _where(run: Run) -> list[str]:
     place = f"{output}/latest/" if storage.is_local(run.output) else f"see {output}/latest.json"
     return [
         f"Tables   {place} ({', '.join(run.manifest['tables'])})",
-        f"Done in {run.manifest['timings']['total']:.0f} s. Next: mwtsyn lookup {output} TERM",
+        f"Done in {run.manifest['timings']['total']:.0f} s. "
+        f"Next: mwtsyn lookup {shlex.quote(output)} TERM",
     ]

@@ -1,4 +1,4 @@
-"""Lists of terms and of pairs, as people save them. A term's text stays as it was typed."""
+"""Lists of terms and of pairs, as people save them. A term's text stays as typed, but for its spaces."""
 
 import csv
 import io
@@ -61,7 +61,7 @@ def _read_rows(file: storage.Location) -> list[Row]:
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{file}, line {number} is far too long: is this a list of terms?")
     rows = (
-        (number, [cell.replace("\n", " ").strip() if tidy(cell) else "" for cell in cells])
+        (number, [" ".join(cell.split()) if tidy(cell) else "" for cell in cells])
         for number, cells in _parse(lines, _separator([line for line in lines if line.strip()]))
     )
     return [(number, cells) for number, cells in rows if any(cells)]

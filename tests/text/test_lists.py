@@ -41,6 +41,7 @@ TABLES = {
     "other columns": "id,note,term,synonym,by\n" + lines("{n},,{},{},me"),
     "half-known header": "term\tequivalent\n" + lines("{}\t{}"),
     "numbers and scores": lines("{n}\t{}\t{}\t0.9"),
+    "no-break spaces": lines("{}\t{}").replace(" ", "\u00a0"),
     "repeats": lines("{}\t{}") * 2,
     "broken cell": lines('"{}",{}').replace("wind farm", "wind\nfarm"),
 }
