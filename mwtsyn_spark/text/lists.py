@@ -1,4 +1,4 @@
-"""Lists of terms and of pairs, as people save them. A term's text stays as typed, but for its spaces."""
+"""Lists of terms and of pairs, as people save them. A term stays as typed, but for its spaces."""
 
 import csv
 import io
