@@ -1,5 +1,6 @@
 .DEFAULT_GOAL := help
 VENV ?= .venv
+DATA ?= ../shared/data
 BIN := $(abspath $(VENV))/bin
 UV := .tools/bin/uv
 READY := $(VENV)/.ready
@@ -38,6 +39,13 @@ check-pack: pack ## Run the packed environment under a standalone master
 
 check-kills: setup ## Kill the driver at 20 seeded moments, and rerun after each
 	KILLS=20 $(BIN)/pytest -v tests/end_to_end/test_kills.py
+
+model: setup ## Train the shipped model again, from the corpora under DATA
+	DATA=$(abspath $(DATA)) $(BIN)/mwtsyn train training/corpora.toml --output out/training \
+		--to mwtsyn_spark/ranking/fusion/model.json
+
+quality: setup ## Print the quality table, from the corpora under DATA
+	$(BIN)/python benchmarks/quality.py $(DATA) out/training --ablations
 
 lock: $(UV) ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

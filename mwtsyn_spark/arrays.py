@@ -69,6 +69,11 @@ def positions(values: Array, within: Array) -> Array:
     return found.fill_null(-1).to_numpy().astype(np.int64)
 
 
+def dots(left: Array, right: Array) -> Array:
+    """Row by row."""
+    return np.einsum("ij,ij->i", left, right)
+
+
 def unit(vectors: Array) -> Array:
     """Rows of length 1. A zero row stays zero, so no cosine is ever NaN."""
     norms = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]

@@ -48,6 +48,10 @@ def _grid(settings: list[tuple[str, str]], **options: Any) -> str:
     return summary(mwtsyn_spark.grid(settings=dict(settings), **options))
 
 
+def _train(settings: list[tuple[str, str]], **options: Any) -> str:
+    return str(mwtsyn_spark.train(settings=dict(settings), **options))
+
+
 def _lookup(**options: Any) -> str:
     from mwtsyn_spark.thesaurus.lookup import describe, lookup
 
@@ -82,6 +86,10 @@ def _add_job_arguments(job: argparse.ArgumentParser) -> None:
     job.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, globs or URIs")
     job.add_argument("--output", required=True, metavar="OUT", help="folder for the tables")
     job.add_argument("--lang", type=str.lower, choices=["en", "fr"], help="default: en")
+    _add_setting_arguments(job)
+
+
+def _add_setting_arguments(job: argparse.ArgumentParser) -> None:
     job.add_argument("--config", metavar="FILE", help="settings, in TOML")
     job.add_argument(
         "--set",
@@ -126,7 +134,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--references", metavar="FILE", help="term and synonym a line, to score against"
     )
-    run.add_argument("--methods", metavar="NAME,...", help="default: full-comp-sg")
+    run.add_argument("--methods", metavar="NAME,...", help="default: fusion")
     run.add_argument("--top", type=int, metavar="K", help="candidates kept per query; default: 20")
     run.add_argument("--decisions", metavar="FILE", help="accepted and rejected pairs, to keep")
 
@@ -135,6 +143,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_job_arguments(grid)
     grid.add_argument("--references", required=True, metavar="FILE", help="term and synonym a line")
     grid.add_argument("--methods", metavar="NAME,...", help="default: those of the paper's tables")
+
+    train = verbs.add_parser("train", help="fit the default ranker to corpora with reference lists")
+    train.set_defaults(verb=_train)
+    train.add_argument("corpora", metavar="CORPORA.toml", help="names each corpus and its lists")
+    train.add_argument("--output", required=True, metavar="OUT", help="folder for their tables")
+    train.add_argument("--to", required=True, metavar="MODEL.json")
+    _add_setting_arguments(train)
 
     lookup = verbs.add_parser("lookup", help="print a term's synonyms from a finished run")
     lookup.set_defaults(verb=_lookup)

@@ -111,10 +111,21 @@ class EmbeddingsConfig(Section):
 
 class RankingConfig(Section):
     methods: Annotated[tuple[str, ...], Commas] = Field(
-        ("full-comp-sg",), min_length=1, description="The methods to run (`--methods`)."
+        ("fusion",), min_length=1, description="The methods to run (`--methods`)."
     )
     top: int = Field(20, ge=1, le=1000, description="Candidates kept per query (`--top`).")
     max_queries: Positive = Field(20_000, description="Terms queried when there is no `--queries`.")
+    encoder: str | None = Field(
+        None,
+        description="For `fusion`: a hub model, a folder, or `none`. "
+        "Unset: MiniLM for English, none for French.",
+    )
+    model: str | None = Field(
+        None, description="For `fusion`: a file from `mwtsyn train`. Unset: the shipped model."
+    )
+    max_candidates: int = Field(
+        150_000, ge=100, description="For `fusion`: the best terms, among which it searches."
+    )
 
 
 class DictionaryConfig(Section):

@@ -1,6 +1,7 @@
 """Where the listed synonyms were ranked, and the figures that follow."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,13 @@ class References:
 
     queries: Terms
     synonyms: Terms
+
+    @classmethod
+    def match(
+        cls, pairs: list[tuple[str, str]], match: Callable[[list[str]], Terms]
+    ) -> "References":
+        both = match([text for pair in pairs for text in pair])
+        return cls(*(both.take(np.arange(side, len(both), 2)) for side in (0, 1)))
 
 
 def reference_ranks(references: References, ranking: pa.Table, candidates: Terms) -> pa.Table:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mwtsyn_spark.config import Config
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.pipeline import dictionaries, paper_methods
+from mwtsyn_spark.pipeline import dictionaries, fusion, paper_methods
 from mwtsyn_spark.pipeline.stages import Stages
 from mwtsyn_spark.ranking.distribution import Maker
 from mwtsyn_spark.ranking.distributional import MEASURES, WEIGHTS
@@ -41,6 +41,7 @@ def _on_contexts(weight: str, measure: str) -> Method:
 
 
 METHODS = {
+    "fusion": Method(fusion.maker, ("sg",), fusion.inputs, fusion.check),
     **{name: _on_vectors(name, model) for name, model in paper_methods.MODELS.items()},
     **{f"semi-comp-{w}-{m}": _on_contexts(w, m) for w in WEIGHTS for m in MEASURES},
     "dictionary": Method(

@@ -30,22 +30,16 @@ class Rankings:
         self.methods, self.asked, self.pairs = methods, asked, pairs
         self.locks, self.results = stages.locks, stages.results
 
-    def match(self, texts: list[str]) -> Terms:
-        return queries.match(
-            texts, self.stages.terms(), self.stages.vocabulary(), self.stages.frequencies
-        )
-
     @once
     def references(self) -> metrics.References:
-        both = self.match([text for pair in self.pairs for text in pair])
-        return metrics.References(*(both.take(np.arange(side, len(both), 2)) for side in (0, 1)))
+        return metrics.References.match(self.pairs, self.stages.match)
 
     @once
     def queries(self) -> Terms:
         if self.asked is None:
             chosen = queries.best_multiword(self.stages.terms(), self.config.max_queries)
         else:
-            chosen = self.match(self.asked)
+            chosen = self.stages.match(self.asked)
         return queries.distinct(chosen.join(self.references().queries) if self.pairs else chosen)
 
     def depths(self) -> Array:

@@ -47,7 +47,7 @@ def prune(root: str, config: RetentionConfig) -> None:
     for run_id in set(run_ids(root)) - {run.id for run in runs}:  # killed as it published
         if _remove_matching(f"{root}/runs/{run_id}", rf"manifest\.json{_DRAFT}", unfinished):
             storage.remove_empty(f"{root}/runs/{run_id}")
-    _remove_matching(root, rf"\.(latest|grid)(\.json)?{_DRAFT}", unfinished)
+    _remove_matching(root, rf"\.(latest|grid|train)(\.json)?{_DRAFT}", unfinished)
 
 
 def remove_attempt(folder: str) -> None:
@@ -81,7 +81,9 @@ def _runs(root: str) -> Iterator[Run]:
 
 
 def _published(root: str) -> list[Any]:
-    return [found for name in ("latest", "grid") if (found := _json(f"{root}/{name}.json"))]
+    return [
+        found for name in ("latest", "grid", "train") if (found := _json(f"{root}/{name}.json"))
+    ]
 
 
 def _expired(root: str, runs: list[Run], config: RetentionConfig) -> Iterator[Run]:

@@ -16,6 +16,7 @@ from mwtsyn_spark.corpus import reports
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.pipeline import fusion
 from mwtsyn_spark.pipeline.concepts import build_thesaurus
 from mwtsyn_spark.pipeline.java import require_locale
 from mwtsyn_spark.pipeline.methods import choose
@@ -67,6 +68,8 @@ def run(
         published |= thesaurus
         lists = {"queries": queries, "references": references, "decisions": decisions}
         manifest = describe_corpus(stages, inputs) | {"thesaurus": facts}
+        if "fusion" in rankers:
+            manifest["fusion"] = fusion.describe(stages)
         manifest["inputs"] |= {name: public(absolute(file)) for name, file in lists.items() if file}
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
         manifest["timings"] = stages.store.progress.seconds | {

@@ -22,6 +22,7 @@ from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.pipeline.batches import Paragraphs, read_new
 from mwtsyn_spark.pipeline.fingerprints import code_version
 from mwtsyn_spark.pipeline.store import Facts, Store, Table
+from mwtsyn_spark.ranking import queries
 from mwtsyn_spark.terms import counts, index
 from mwtsyn_spark.terms.extraction import describe_terms
 from mwtsyn_spark.text.language import Kind
@@ -158,6 +159,9 @@ class Stages:
     @once
     def terms(self) -> index.Terms:
         return index.Terms.from_table(self.store.read(self.terms_table(), index.COLUMNS))
+
+    def match(self, texts: list[str]) -> index.Terms:
+        return queries.match(texts, self.terms(), self.vocabulary(), self.frequencies)
 
     @once
     def cooccurrence(self) -> Table:

@@ -8,13 +8,13 @@ from pyspark.sql import DataFrame, SparkSession
 
 from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array, place_in_run
-from mwtsyn_spark.ranking.search import Scored
+from mwtsyn_spark.ranking.search import Explained, Scored
 from mwtsyn_spark.terms.index import Terms
 
 # Fixed, so that floating-point sums do not depend on the number of tasks.
 BLOCK = 256
 
-Ranker = Callable[[Terms, int], Scored]
+Ranker = Callable[[Terms, int], Scored | Explained]
 """Queries and a depth, to at least that many of each query's best candidates, where it has them."""
 
 
@@ -25,12 +25,15 @@ Maker = Callable[[Terms], Ranker]
 def rank_block(ranker: Ranker, queries: Terms, candidates: Terms, depth: Array) -> pa.Table:
     """The columns of `candidates` that every method fills. `depth` is per query."""
     found = ranker(queries, int(depth.max()) + 1)
-    is_other = queries.ids[found.query] != candidates.ids[found.candidate]
-    found = found.take(is_other & np.isfinite(found.score))
+    found, details = found if isinstance(found, Explained) else (found, pa.table({}))
     found = found._replace(score=np.round(found.score.astype(np.float64), 6))
-    found = found.best(depth[found.query])
+    is_other = queries.ids[found.query] != candidates.ids[found.candidate]
+    rows = np.flatnonzero(is_other & np.isfinite(found.score))
+    rows = rows[found.take(rows).best_rows(depth[found.query[rows]])]
+    found = found.take(rows)
     return pa.table(
         {
+            **{name: details[name].take(rows) for name in details.column_names},
             "query": queries.text.take(found.query),
             "rank": place_in_run(found.query) + 1,
             "query_id": queries.ids[found.query],

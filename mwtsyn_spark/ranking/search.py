@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from mwtsyn_spark.arrays import Array, first_of_each, place_in_run
 
@@ -19,8 +20,17 @@ class Scored(NamedTuple):
     def take(self, rows: Array) -> "Scored":
         return Scored(*(column[rows] for column in self))
 
+    def best_rows(self, k: int | Array) -> Array:
+        return first_of_each(self.query, k, (-self.score, self.candidate))
+
     def best(self, k: int | Array) -> "Scored":
-        return self.take(first_of_each(self.query, k, (-self.score, self.candidate)))
+        return self.take(self.best_rows(k))
+
+
+class Explained(NamedTuple):
+    scored: Scored
+    details: pa.Table
+    """Further columns of `candidates`, one row per pair."""
 
 
 def joined(parts: list[Scored]) -> Scored:

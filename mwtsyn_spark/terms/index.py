@@ -24,8 +24,7 @@ class Terms:
 
     @classmethod
     def from_table(cls, table: pa.Table) -> "Terms":
-        """Best terms first, in an order that no partitioning changes."""
-        table = table.sort_by([("termhood", "descending"), ("term_id", "ascending")])
+        table = in_order(table)
         ids, frequency, termhood = (
             table[n].to_numpy() for n in ("term_id", "frequency", "termhood")
         )
@@ -59,6 +58,11 @@ class Terms:
         idle = vocabulary.kind[self.words] > Kind.RARE
         order = np.argsort(idle, axis=1, kind="stable")
         return np.take_along_axis(np.where(idle, END_ID, self.words), order, axis=1)
+
+
+def in_order(table: pa.Table) -> pa.Table:
+    """Best terms first, in an order that no partitioning changes."""
+    return table.sort_by([("termhood", "descending"), ("term_id", "ascending")])
 
 
 def pad(word_ids: pa.Array | pa.ChunkedArray) -> Array:

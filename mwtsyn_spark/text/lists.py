@@ -28,7 +28,7 @@ Row = tuple[int, list[str]]
 
 def read_terms(file: storage.Location) -> list[str]:
     """One term a line, the first column of a table, or one line of terms."""
-    header, rows = _split_header(_read_rows(file), file, columns=1)
+    header, rows = _split_header(read_rows(file), file, columns=1)
     if not header and len(rows) == 1:
         return list(dict.fromkeys(rows[0][1]))
     if not header and _TITLE.fullmatch(_plain(rows[0][1][0])):
@@ -38,7 +38,7 @@ def read_terms(file: storage.Location) -> list[str]:
 
 def read_pairs(file: storage.Location) -> list[tuple[str, str]]:
     """A term and one or more synonyms a line."""
-    header, rows = _split_header(_read_rows(file), file, columns=2)
+    header, rows = _split_header(read_rows(file), file, columns=2)
     if not header:  # then lines of one cell above the first pair are a title
         rows = rows[next((at for at, (_, cells) in enumerate(rows) if len(cells) > 1), 0) :]
     for line, cells in rows:
@@ -50,7 +50,7 @@ def read_pairs(file: storage.Location) -> list[tuple[str, str]]:
     return list(dict.fromkeys((cells[0], other) for _, cells in rows for other in cells[1:]))
 
 
-def _read_rows(file: storage.Location) -> list[Row]:
+def read_rows(file: storage.Location) -> list[Row]:
     """Without comments and blank lines."""
     data = storage.read_input(file)
     if len(data) > MAX_BYTES:

@@ -1,0 +1,127 @@
+"""A pretrained sentence encoder, run by ONNX Runtime."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+
+from mwtsyn_spark import kernels
+from mwtsyn_spark.arrays import Array
+from mwtsyn_spark.errors import InputError
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+ENCODED = pa.schema({"row": pa.int64(), "vector": pa.binary()})
+
+_NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MAX_TOKENS = 48
+_BATCH = 128
+# A quantised network scales each batch as a whole, so batches must not follow the partitioning.
+_SLICE = 4096
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Holds the files' bytes, so that a broadcast is all that an executor needs."""
+
+    name: str
+    network: bytes = field(repr=False)
+    tokenizer: bytes = field(repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self.name, self.network, self.tokenizer)
+
+    @cached_property
+    def identity(self) -> dict[str, str]:
+        return {
+            "name": self.name,
+            "sha256": hashlib.sha256(self.network + self.tokenizer).hexdigest(),
+        }
+
+    @cached_property
+    def _runtime(self) -> tuple[Any, Any]:
+        import onnxruntime
+        import tokenizers
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = (
+            1  # Spark shares out the cores
+        )
+        options.log_severity_level = 3
+        session = onnxruntime.InferenceSession(self.network, options, ["CPUExecutionProvider"])
+        return session, tokenizers.Tokenizer.from_str(self.tokenizer.decode()).compile()
+
+    def __call__(self, texts: Sequence[str]) -> Array:
+        """Mean-pooled vectors, as int8: only their directions matter."""
+        session, tokenizer = self._runtime
+        ids = [tokenizer.encode(text, padding=None).ids[:_MAX_TOKENS] for text in texts]
+        lengths = np.array([len(some) for some in ids])
+        order, pooled = np.argsort(lengths, kind="stable"), []
+        # Batches of one length need no padding.
+        for alike in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
+            for start in range(0, len(alike), _BATCH):
+                batch = np.array([ids[row] for row in alike[start : start + _BATCH]], np.int64)
+                feed = {
+                    "input_ids": batch,
+                    "attention_mask": np.ones_like(batch),
+                    "token_type_ids": np.zeros_like(batch),
+                }
+                hidden = session.run(None, {i.name: feed[i.name] for i in session.get_inputs()})[0]
+                pooled.append(hidden.mean(axis=1))
+        vectors = np.concatenate(pooled)[np.argsort(order)]
+        return np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
+
+
+def fetch(name: str) -> Encoder:
+    """From a local folder, or else from the Hugging Face hub by way of its cache."""
+    try:
+        folder = Path(name).expanduser()
+        if folder.is_dir():
+            network = next(
+                (folder / n for n in _NETWORKS if (folder / n).exists()), folder / _NETWORKS[-1]
+            )
+            files = network, folder / "tokenizer.json"
+        else:
+            files = _download(name, _NETWORKS[0]), _download(name, "tokenizer.json")
+        encoder = Encoder(name, *(file.read_bytes() for file in files))
+        encoder(["wind farm"])
+    except Exception as error:  # the hub, the disk and ONNX Runtime each have errors of their own
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Cannot load the encoder {name} ({cause}). Either give a folder "
+            "that holds model.onnx and tokenizer.json, with --set ranking.encoder=FOLDER, or rank "
+            "from the corpus alone, with --set ranking.encoder=none."
+        ) from None
+    return encoder
+
+
+def _download(repository: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    # The cached copy comes first: a nightly job must not change model, or fail, with the hub.
+    cached = try_to_load_from_cache(repository, file)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+
+
+def encode(spark: SparkSession, encoder: Encoder, texts: pa.Array, tasks: int) -> DataFrame:
+    shared = spark.sparkContext.broadcast((encoder, texts))
+    slices = -(-len(texts) // _SLICE)
+
+    def kernel(numbers: list[int]) -> Iterator[pa.Table]:
+        encoder, texts = shared.value
+        for number in numbers:
+            rows = np.arange(number, len(texts), slices)
+            vectors = encoder(texts.take(rows).to_pylist())
+            yield pa.table([rows, [vector.tobytes() for vector in vectors]], schema=ENCODED)
+
+    return kernels.map_tasks(spark, slices, tasks, kernel, ENCODED)
+
+
+def encoded_matrix(table: pa.Table) -> Array:
+    data = b"".join(table.sort_by("row")["vector"].to_pylist())
+    return np.frombuffer(data, np.int8).reshape(len(table), -1)

@@ -1,0 +1,127 @@
+"""The stages behind `fusion`, and what it is given from them."""
+
+from functools import partial
+from typing import Any
+
+from mwtsyn_spark.arrays import Array
+from mwtsyn_spark.config import Config
+from mwtsyn_spark.embeddings import encoder as encoding
+from mwtsyn_spark.pipeline.fingerprints import code_version, fingerprint
+from mwtsyn_spark.pipeline.stages import Stages, once
+from mwtsyn_spark.pipeline.store import Facts, Table
+from mwtsyn_spark.ranking.distribution import Maker
+from mwtsyn_spark.ranking.fusion import model
+from mwtsyn_spark.ranking.fusion.knowledge import Knowledge, choose_pool
+from mwtsyn_spark.ranking.fusion.ranker import Fusion
+from mwtsyn_spark.ranking.fusion.text.patterns import find_patterns
+from mwtsyn_spark.ranking.fusion.text.profiles import find_profiles, profile_matrices
+from mwtsyn_spark.terms import index
+
+
+def check(config: Config) -> None:
+    _model(config, _fetch(config))
+
+
+def inputs(stages: Stages) -> Any:
+    return (
+        [table.key for table in evidence_tables(stages)],
+        stages.config.ranking.max_candidates,
+        describe(stages),
+    )
+
+
+def describe(stages: Stages) -> Facts:
+    """For the manifest: exactly which encoder and which model ranked."""
+    found = encoder(stages)
+    digest = fingerprint(_model(stages.config, found))
+    return {
+        "encoder": found and found.identity,
+        "model": {"file": stages.config.ranking.model, "hash": digest},
+    }
+
+
+def maker(stages: Stages) -> Maker:
+    return partial(
+        Fusion, knowledge=knowledge(stages), model=_model(stages.config, encoder(stages))
+    )
+
+
+def evidence_tables(stages: Stages) -> list[Table]:
+    return [patterns(stages), profiles(stages), *([encoded(stages)] if encoder(stages) else [])]
+
+
+def knowledge(stages: Stages) -> Knowledge:
+    read, found = stages.store.read, encoder(stages)
+    terms = index.in_order(read(stages.terms_table(), ["term_id", "termhood", "boundaries"]))
+    edges = terms["boundaries"].combine_chunks()
+    return Knowledge(
+        stages.vocabulary(),
+        {field.name: edges.field(field.name).to_numpy() for field in edges.type},
+        stages.vectors("sg"),
+        profile_matrices(read(profiles(stages)), len(terms)),
+        read(patterns(stages)).sort_by([(name, "ascending") for name in ("cue", "left", "right")]),
+        pool(stages),
+        found,
+        encoding.encoded_matrix(read(encoded(stages))) if found else None,
+    )
+
+
+@once
+def encoder(stages: Stages) -> encoding.Encoder | None:
+    return _fetch(stages.config)
+
+
+@once
+def pool(stages: Stages) -> Array:
+    return choose_pool(stages.terms(), stages.config.ranking.max_candidates)
+
+
+@once
+def patterns(stages: Stages) -> Table:
+    length = stages.config.terms.max_length
+    return stages.store.table(
+        "patterns",
+        (stages.terms_table().key, code_version("ranking/fusion/text")),
+        lambda _: find_patterns(
+            stages.corpus(), stages.terms().ids, stages.vocabulary(), length, stages.buckets
+        ),
+    )
+
+
+@once
+def profiles(stages: Stages) -> Table:
+    length = stages.config.terms.max_length
+    return stages.store.table(
+        "profiles",
+        (stages.terms_table().key, code_version("ranking/fusion/text")),
+        lambda _: find_profiles(
+            stages.corpus(),
+            stages.terms().ids,
+            stages.terms().frequency,
+            stages.vocabulary(),
+            length,
+            stages.buckets,
+        ),
+    )
+
+
+@once
+def encoded(stages: Stages) -> Table:
+    found = encoder(stages)
+    assert found
+    texts = stages.terms().text.take(pool(stages))
+    # More tasks than cores, so that the core which training frees takes its share.
+    return stages.store.table(
+        "encoded",
+        (fingerprint(texts.to_pylist()), found.identity["sha256"], code_version("embeddings")),
+        lambda _: encoding.encode(stages.store.session.spark, found, texts, 6 * stages.tasks),
+    )
+
+
+def _fetch(config: Config) -> encoding.Encoder | None:
+    name = config.ranking.encoder or (encoding.DEFAULT if config.lang == "en" else "none")
+    return None if name.lower() == "none" else encoding.fetch(name)
+
+
+def _model(config: Config, found: encoding.Encoder | None) -> model.Model:
+    return model.load(config.ranking.model, found is not None)

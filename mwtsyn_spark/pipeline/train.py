@@ -1,0 +1,162 @@
+"""`mwtsyn train`: fit the default ranker to corpora that have reference lists."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import pandas as pd
+from pydantic import ValidationError
+from pyspark.sql import SparkSession
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.config import Config, Section, load
+from mwtsyn_spark.corpus.sources import list_files
+from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdicts
+from mwtsyn_spark.pipeline import fusion
+from mwtsyn_spark.pipeline.progress import Progress
+from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
+from mwtsyn_spark.pipeline.session import Session
+from mwtsyn_spark.pipeline.stages import Stages
+from mwtsyn_spark.ranking.fusion import learning, model
+from mwtsyn_spark.ranking.fusion.ranker import Examiner
+from mwtsyn_spark.storage import Location
+from mwtsyn_spark.text.decoding import decode
+from mwtsyn_spark.text.lists import read_pairs
+
+FEWEST_TERMS, FEWEST_VERDICTS = 10, 500
+
+
+class Corpus(Section):
+    input: str
+    references: str
+    lang: Literal["en", "fr"] = "en"
+    acronyms: str | None = None
+    verdicts: str | None = None
+
+
+@dataclass(frozen=True)
+class Trained:
+    file: str
+    trained_on: dict[str, dict[str, int]]
+
+    def __str__(self) -> str:
+        lines = [
+            f"{name}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}"
+            for name, counts in self.trained_on.items()
+        ]
+        return "\n".join([*lines, f"Use it with: --set ranking.model={self.file}"])
+
+
+def train(
+    corpora: Location,
+    output: Location,
+    to: Location,
+    *,
+    config: Location | None = None,
+    settings: Mapping[str, Any] | None = None,
+    spark: SparkSession | None = None,
+) -> Trained:
+    """Write a model for `ranking.model`. The corpora's tables are kept under `output`."""
+    tables, _ = prepare(read_corpora(corpora), output, load(config, settings or {}), spark)
+    variants = {}
+    for name, table in tables.items():
+        taught = table[table["listed"] & (table["grade"] == learning.SYNONYM)]
+        if (terms := taught["query_id"].nunique()) < FEWEST_TERMS:
+            raise InputError(
+                f"Only {terms} listed terms have a synonym to be found in their corpus. "
+                f"Training needs at least {FEWEST_TERMS}, and hundreds to do well."
+            )
+        # Reference lists hold only terms that have a synonym, so they cannot teach confidence.
+        if (table["verdict"] >= 0).sum() >= FEWEST_VERDICTS:
+            variants[name] = learning.fit(table)
+        else:
+            variants[name] = replace(
+                model.load(None, name == "encoder"), ranker=learning.fit_ranker(table)
+            )
+    trained_on = {
+        str(name): {
+            "listed terms": rows[rows["listed"]]["query_id"].nunique(),
+            "judged pairs": int((rows["verdict"] >= 0).sum()),
+        }
+        for name, rows in tables["corpus"].groupby("corpus")
+    }
+    model.save(to, variants, trained_on)
+    return Trained(storage.absolute(to), trained_on)
+
+
+def read_corpora(file: Location) -> dict[str, Corpus]:
+    """Paths may name environment variables, and are relative to the file."""
+    folder = os.path.dirname(storage.absolute(file))
+
+    def located(key: str, value: Any) -> Any:
+        if key == "lang" or not isinstance(value, str):
+            return value
+        path = os.path.expanduser(os.path.expandvars(value))
+        return path if "://" in path else os.path.join(folder, path)
+
+    try:
+        sections = tomllib.loads(decode(storage.read_input(file), str(file)))
+        corpora = {
+            name: Corpus(**{key: located(key, value) for key, value in dict(section).items()})
+            for name, section in sections.items()
+        }
+    except ValidationError as error:
+        raise InputError(
+            f"{file}: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}."
+        ) from None
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{file} must be TOML with one [section] per corpus: {error}") from None
+    if not corpora:
+        raise InputError(f"{file} names no corpus.")
+    return corpora
+
+
+def prepare(
+    corpora: dict[str, Corpus], output: Location, config: Config, spark: SparkSession | None
+) -> tuple[dict[str, pd.DataFrame], dict[str, Lists]]:
+    """Graded examples per variant of the model, and each corpus's lists as its terms."""
+    read = {
+        name: (
+            read_pairs(corpus.references),
+            read_pairs(corpus.acronyms) if corpus.acronyms else [],
+            read_verdicts(corpus.verdicts) if corpus.verdicts else {},
+        )
+        for name, corpus in corpora.items()
+    }
+    for corpus in corpora.values():
+        list_files([corpus.input], storage.absolute(output))
+    parts: dict[str, list[pd.DataFrame]] = {}
+    lists = {}
+    with closing(Session(spark, Progress())) as session:
+        for name, corpus in corpora.items():
+            chosen = config.model_copy(update={"lang": corpus.lang})
+            with open_stages(
+                corpus.input, f"{output}/{name}", "train", chosen, session.spark
+            ) as stages:
+                lists[name] = Lists.match(*read[name], stages.match)
+                for variant, table in _examples(stages, lists[name]).items():
+                    parts.setdefault(variant, []).append(table.assign(corpus=name))
+                # Only a manifest keeps the tables for the next training.
+                stages.store.publish("train", {}, describe_corpus(stages, corpus.input))
+    return {
+        variant: grade(pd.concat(some, ignore_index=True), lists) for variant, some in parts.items()
+    }, lists
+
+
+def _examples(stages: Stages, lists: Lists) -> dict[str, pd.DataFrame]:
+    stages.sentences()
+    with stages.store.session.beside([lambda: stages.vectors_table("sg")]):
+        fusion.evidence_tables(stages)
+    knowledge = fusion.knowledge(stages)
+    variants = {"corpus": replace(knowledge, encoder=None, encoded=None)} | (
+        {"encoder": knowledge} if knowledge.encoder else {}
+    )
+    with stages.store.progress.stage("examples"):
+        return {
+            name: examples(Examiner(stages.terms(), known), lists)
+            for name, known in variants.items()
+        }

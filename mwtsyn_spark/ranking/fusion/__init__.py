@@ -1,0 +1,1 @@
+"""The default ranker: a shortlist from several views, evidence per pair, and a learned model."""

@@ -1,0 +1,79 @@
+"""The patterns found in the text, as sparse matrices between terms."""
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from mwtsyn_spark.arrays import Array, first_of_each
+from mwtsyn_spark.ranking.fusion.text.patterns import CUES, NAMING
+from mwtsyn_spark.terms.index import Terms
+
+_HUB = 60
+"""A term with more partners than this, such as "see" or "Table 1", names none of them."""
+
+
+class Links:
+    """Every matrix has one more row and column, which are empty: they serve for row -1."""
+
+    def __init__(self, patterns: pa.Table, terms: Terms) -> None:
+        left, right, cue, count, clean = (
+            patterns[n].to_numpy() for n in ("left", "right", "cue", "count", "clean")
+        )
+        shape = (len(terms) + 1,) * 2
+
+        def directed(values: Array, rows: Array) -> sparse.csr_array:
+            return sparse.csr_array(
+                (values[rows].astype(np.float32), (left[rows], right[rows])), shape
+            )
+
+        def both_ways(values: Array, rows: Array) -> sparse.csr_array:
+            matrix = directed(values, rows)
+            return (matrix + matrix.T).tocsr()
+
+        self.by_cue = {name: both_ways(count, cue == number) for number, name in enumerate(CUES)}
+        self.clean = {name: both_ways(clean, cue == CUES.index(name)) for name in NAMING}
+        self.kind_of = directed(count, cue == CUES.index("kind"))
+
+        # Of the nested terms before a bracket, the one meant is seldom seen apart from the rest.
+        share = count / np.sqrt(terms.frequency[left] * terms.frequency[right])
+        strength = (
+            (clean + 0.25 * count) ** 0.5
+            * share**0.5
+            * np.where(cue == CUES.index("either"), 0.3, 1)
+        )
+        self.naming = both_ways(strength, cue < len(NAMING))
+        self.naming_degree = self.naming.sum(axis=1)
+        self.naming_best = self.naming.max(axis=1).toarray()
+
+        glosses = both_ways(strength, cue < CUES.index("either"))
+        best = np.maximum(glosses.max(axis=1).toarray(), 1e-6)
+        partners = np.diff(glosses.indptr)
+        self._to_shared = glosses
+        self._from_shared = (
+            sparse.diags_array(((partners <= _HUB) / best).astype(np.float32)) @ glosses
+        ).tocsr()
+
+        # The cleanest use of a naming cue stands for each pair of terms.
+        quotable = np.flatnonzero(cue < len(NAMING))
+        pair = np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
+        order = (cue == CUES.index("either"), -clean, -count, cue, left)
+        chosen = quotable[first_of_each(pair[quotable], 1, [key[quotable] for key in order])]
+        self._quoted_pairs = np.append(pair[chosen], 1 << 62)
+        self._quotations = patterns.select(["sentence", "source"]).take(chosen).combine_chunks()
+
+    def quotation(self, a: Array, b: Array) -> pa.Table:
+        """Per pair, a `sentence` that relates them and its `source`, or nulls."""
+        pair = np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+        at = np.searchsorted(self._quoted_pairs, pair)
+        return self._quotations.take(pa.array(at, mask=self._quoted_pairs[at] != pair))
+
+    def through(self, rows: Array) -> sparse.csr_array:
+        """Terms that share a gloss or an abbreviation with each of these."""
+        return self._to_shared[rows] @ self._from_shared
+
+
+def cells(matrix: sparse.csr_array, rows: Array, columns: Array) -> Array:
+    if not len(rows):
+        return np.empty(0, np.float32)
+    matrix.sort_indices()
+    return matrix[rows, columns]

@@ -1,0 +1,113 @@
+"""The learned part, stored as JSON: trees that rank a shortlist, and trees that judge a pair."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from mwtsyn_spark import storage
+from mwtsyn_spark.arrays import Array, place_in_run
+from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.ranking.search import Scored
+
+Evidence = dict[str, Array]
+
+FORMAT = 1
+SAME, BROADER, NARROWER, RELATED = range(4)
+"""What a candidate is to the query."""
+_RELATIONS = np.array(["synonym", "broader", "narrower", "related"], dtype=object)
+_SECOND_LOOK = 40
+"""The judge can reorder this many of the ranker's best. Fixed, so that `--top` changes no rank."""
+_JUDGE_WEIGHT = 0.35
+_LEAST_CONFIDENCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Model:
+    """Three sets of trees, in LightGBM's text format."""
+
+    ranker: str
+    """Learned from reference lists: which candidate is the likeliest synonym, if there is one."""
+    judge: str
+    """Learned from verdicts on the pairs of any term: whether both name the same thing."""
+    relater: str
+    """From the same verdicts: if they do not, whether it is broader, narrower or related."""
+
+    def rank(
+        self, query: Array, candidate: Array, evidence: Evidence, depth: int
+    ) -> tuple[Array, Array, Array]:
+        """The rows of each query's best pairs in order, their scores, and their confidence."""
+        score = predict(self.ranker, evidence)
+        rows = Scored(query, candidate, score).best_rows(max(depth, _SECOND_LOOK))
+        confidence = predict(self.judge, take(evidence, rows))
+        looked_at = place_in_run(query[rows]) < _SECOND_LOOK
+        score = score[rows] + _JUDGE_WEIGHT * np.log(
+            np.maximum(confidence * looked_at, _LEAST_CONFIDENCE)
+        )
+        best = Scored(query[rows], candidate[rows], score).best_rows(depth)
+        return rows[best], score[best], confidence[best]
+
+    def relations(self, evidence: Evidence, confidence: Array) -> Array:
+        others = predict(self.relater, evidence) * (1 - confidence)[:, None]
+        likeliest = np.column_stack([confidence, others]).argmax(axis=1)
+        # A short form needs less proof if its letters fit, or if the text ties it to the term.
+        tied = (evidence["naming_of_query"] >= 0.5) | (evidence["shared_name"] >= 0.3)
+        fits = np.abs(evidence["abbreviation"]) >= 0.6
+        same = (likeliest == SAME) | ((confidence >= 0.2) & (tied | fits))
+        return np.where((evidence["short_form"] > 0) & same, "acronym", _RELATIONS[likeliest])
+
+
+def take(evidence: Evidence, rows: Array) -> Evidence:
+    return {name: values[rows] for name, values in evidence.items()}
+
+
+def predict(trees: str, evidence: Evidence) -> Array:
+    booster = _booster(trees)
+    columns = np.stack(
+        [evidence[name] for name in booster.feature_name()], axis=1, dtype=np.float32
+    )
+    return np.asarray(booster.predict(columns, num_threads=1))
+
+
+@lru_cache(8)
+def _booster(trees: str) -> Any:
+    import lightgbm  # slow to import, and only the ranking tasks need it
+
+    return lightgbm.Booster(model_str=trees)
+
+
+def variant(with_encoder: bool) -> str:
+    return "encoder" if with_encoder else "corpus"
+
+
+def load(file: storage.Location | None, with_encoder: bool) -> Model:
+    """From the user's file, or the one in the package."""
+    data = (
+        storage.read_input(file) if file else files(__package__).joinpath("model.json").read_bytes()
+    )
+    try:
+        content = json.loads(data)
+        version, variants = content["format"], content["variants"]
+        if version != FORMAT:
+            raise InputError(
+                f"{file} is a model of format {version}, not {FORMAT}. Train it again."
+            )
+        if variant(with_encoder) not in variants:
+            raise InputError(
+                f"{file} was trained without an encoder. Add --set ranking.encoder=none."
+            )
+        return Model(**variants[variant(with_encoder)])
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{file} is not a model that `mwtsyn train` wrote.") from None
+
+
+def save(file: storage.Location, variants: dict[str, Model], trained_on: Any) -> None:
+    content = {
+        "format": FORMAT,
+        "trained_on": trained_on,
+        "variants": {name: vars(model) for name, model in variants.items()},
+    }
+    storage.write(file, json.dumps(content, indent=1).encode())

@@ -1,0 +1,131 @@
+"""The shortlist: each view proposes candidates that the others would miss."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from mwtsyn_spark.arrays import Array, dots
+from mwtsyn_spark.corpus.vocabulary import END_ID
+from mwtsyn_spark.ranking.fusion import abbreviations
+from mwtsyn_spark.ranking.fusion.knowledge import Described, Space
+from mwtsyn_spark.ranking.search import Scored, joined, nearest
+
+# The weight of each view in the search, with an encoder and without.
+_VIEWS = {"encoder": 1.0, "composed": 0.2, "context": 0.5, "trigrams": 0.1}
+_CORPUS_VIEWS = {"composed": 0.8, "context": 0.7, "trigrams": 0.3}
+_TERMHOOD = 0.35
+# Single words are searched apart, or the query's own variants would crowd them out.
+_MULTIPLE, _SINGLE = 75, 45
+_FROM_TEXT, _BY_INITIALS, _PARAPHRASES = 10, 6, 10
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """Pairs of a query and a place in the pool, sorted."""
+
+    query: Array
+    slot: Array
+    similarity: Array
+    paraphrases: sparse.csr_array
+    """Query by pool: weights on its nearest terms, whose evidence also speaks for the query."""
+    second_hand: sparse.csr_array
+    """Query by term: the names that the text gives to those paraphrases."""
+
+
+class Retrieval:
+    def __init__(self, space: Space) -> None:
+        self._space, pool = space, space.pool
+        self._views = _VIEWS if "encoder" in pool.dense else _CORPUS_VIEWS
+        single = pool.terms.length == 1
+        order, cut = np.argsort(single, kind="stable"), int((~single).sum())
+        self._searched = self._project(pool, np.sqrt(pool.terms.termhood) * _TERMHOOD)[order]
+        self._place = np.argsort(order)
+        self._parts = [
+            (order[:cut], self._searched[:cut], _MULTIPLE),
+            (order[cut:], self._searched[cut:], _SINGLE),
+        ]
+        self._short_forms, self._long_forms = defaultdict(list), defaultdict(list)
+        for slot in np.flatnonzero(pool.short).tolist():
+            self._short_forms[abbreviations.letters(pool.text[slot].as_py())].append(slot)
+        for slot, initials in enumerate(
+            abbreviations.initials(pool.words, space.words.spelling).tolist()
+        ):
+            if len(initials) > 1:
+                self._long_forms[initials].append(slot)
+
+    def __call__(self, queries: Described) -> Shortlist:
+        space, pool = self._space, self._space.pool
+        wanted = self._project(queries, np.ones(len(queries.row)))
+        searches = [(slots, nearest(wanted, searched, k)) for slots, searched, k in self._parts]
+        similar = joined(
+            [found._replace(candidate=slots[found.candidate]) for slots, found in searches]
+        )
+        similar = similar.take(
+            queries.terms.ids[similar.query] != pool.terms.ids[similar.candidate]
+        )
+
+        close = similar.best(_PARAPHRASES)
+        weight = np.exp(8 * (close.score - 2.0))
+        weight /= np.bincount(close.query, weight)[close.query]
+        paraphrases = sparse.csr_array(
+            (weight, (close.query, close.candidate)), (len(wanted), len(pool.row))
+        )
+        second_hand = (
+            sparse.csr_array(
+                (weight, (close.query, pool.row[close.candidate])), (len(wanted), len(space.slot))
+            )
+            @ space.links.naming
+        )
+
+        linked = (space.links.naming[queries.row], space.links.through(queries.row), second_hand)
+        proposed = joined(
+            [
+                similar,
+                *map(self._strongest, linked),
+                self._own_words(queries),
+                self._by_initials(queries),
+            ]
+        )
+        query, slot = np.divmod(np.unique(proposed.query << 32 | proposed.candidate), 1 << 32)
+        # A query that no view knows anything of would get the best terms of the corpus.
+        informed = (
+            queries.dense["composed"].any(axis=1)
+            | ("encoder" in queries.dense)
+            | (queries.row >= 0)
+        )
+        keep = (queries.terms.ids[query] != pool.terms.ids[slot]) & (
+            informed & queries.words.any(axis=1)
+        )[query]
+        query, slot = query[keep], slot[keep]
+        similarity = dots(wanted[query, :-1], self._searched[self._place[slot], :-1])
+        return Shortlist(query, slot, similarity, paraphrases, second_hand)
+
+    def _project(self, terms: Described, last: Array) -> Array:
+        views = [terms.brief[view] * weight**0.5 for view, weight in self._views.items()]
+        return np.hstack([*views, last[:, None]], dtype=np.float32)
+
+    def _strongest(self, linked: sparse.csr_array) -> Scored:
+        pairs = linked.tocoo()
+        found = Scored(pairs.row.astype(np.int64), self._space.slot[pairs.col], pairs.data)
+        return found.take(found.candidate >= 0).best(_FROM_TEXT)
+
+    def _own_words(self, queries: Described) -> Scored:
+        query, place = np.nonzero(queries.words != END_ID)
+        slot = self._space.slot[self._space.words.row[queries.words[query, place]]]
+        return Scored(query, slot, np.zeros(len(slot))).take(slot >= 0)
+
+    def _by_initials(self, queries: Described) -> Scored:
+        initials = abbreviations.initials(queries.words, self._space.words.spelling).tolist()
+        pairs = [
+            (query, slot)
+            for query, text in enumerate(queries.terms.text.to_pylist())
+            for index, key in (
+                (self._short_forms, initials[query]),
+                (self._long_forms, abbreviations.letters(text)),
+            )
+            for slot in index.get(key, [])[:_BY_INITIALS]
+        ]
+        query, slot = np.array(pairs, np.int64).reshape(-1, 2).T
+        return Scored(query, slot, np.zeros(len(slot)))

@@ -1,0 +1,1 @@
+"""What `fusion` reads from the text itself, each in one Spark pass."""

@@ -1,0 +1,155 @@
+"""Pairs of terms that the text itself relates: X (Y), X also called Y, X and Y."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from mwtsyn_spark import kernels
+from mwtsyn_spark.arrays import Array, run_starts, spans, whole
+from mwtsyn_spark.corpus.analysis import plain_text
+from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
+from mwtsyn_spark.corpus.vocabulary import RARE_ID, Vocabulary
+from mwtsyn_spark.terms.occurrences import Occurrences, occurrences
+from mwtsyn_spark.text.language import Kind
+from mwtsyn_spark.text.tokens import tokeniser
+
+CUES = ("bracket", "alias", "either", "both", "versus", "kind")
+NAMING = ("bracket", "alias", "either")
+"""The cues that can give a thing a second name."""
+
+# `left` and `right` are rows of the term index. `clean` counts the times that each term filled
+# its whole side, with no content word just beyond it.
+PATTERNS = pa.schema(
+    {
+        "left": pa.int32(),
+        "right": pa.int32(),
+        "cue": pa.int8(),
+        "count": pa.int32(),
+        "clean": pa.int32(),
+        "sentence": pa.string(),
+        "source": pa.string(),
+    }
+)
+_ROW_BITS = 24
+
+
+def find_patterns(
+    sentences: DataFrame, term_ids: Array, vocabulary: Vocabulary, max_length: int, buckets: int
+) -> DataFrame:
+    shared = kernels.share(sentences, (term_ids, vocabulary))
+
+    def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
+        table = _merge(match_block(block, max_length, *shared.value))
+        yield "pairs", table, table["key"].to_numpy()
+
+    def gather(parts: kernels.Parts) -> pa.Table:
+        table = _merge(parts["pairs"])
+        key, mask = table["key"].to_numpy(), (1 << _ROW_BITS) - 1
+        for name, values in {
+            "left": key >> _ROW_BITS & mask,
+            "right": key & mask,
+            "cue": key >> 2 * _ROW_BITS,
+        }.items():
+            table = table.append_column(name, pa.array(values))
+        return table
+
+    return kernels.exchange(sentences, scatter, gather, PATTERNS, buckets, 40 << 20)
+
+
+def match_block(
+    block: pa.Table, max_length: int, term_ids: Array, vocabulary: Vocabulary
+) -> pa.Table:
+    words = word_ids(block)
+    found = occurrences(words, vocabulary, max_length).among(term_ids)
+    kind = vocabulary.kind[words]
+    by_end, by_start = _Side(found, found.end, len(words)), _Side(found, found.start, len(words))
+    parts = []
+    for number, cue in enumerate(CUES):
+        start, end = _gaps(words, vocabulary, cue)
+        gap, left = by_end.at(start, every=cue in NAMING)
+        pair, right = by_start.at(end[gap], every=cue in NAMING)
+        left = left[pair]
+        after = kind[found.end[right]]
+        closed = after == Kind.PUNCTUATION if cue == "bracket" else after > Kind.RARE
+        clean = closed & (kind[found.start[left] - 1] > Kind.RARE)
+        key = number << 2 * _ROW_BITS | found.term[left] << _ROW_BITS | found.term[right]
+        keep = (found.term[left] != found.term[right]) & (closed | (cue != "bracket"))
+        parts.append((key[keep], clean[keep], found.end[left][keep]))
+    key, clean, place = map(np.concatenate, zip(*parts, strict=True))
+    sentence = sentence_numbers(words)[place]
+    # Only a naming cue is ever quoted, which spares the shuffle most of the text.
+    quoted = pa.array(sentence, mask=key >> 2 * _ROW_BITS >= len(NAMING))
+    return pa.table(
+        {
+            "key": key,
+            "count": np.ones(len(key), np.int32),
+            "clean": clean.astype(np.int32),
+            "cost": (~clean).astype(np.int64) << 62 | block["hash"].to_numpy()[sentence] >> 1,
+            "sentence": plain_text(whole(block["tokens"])).take(quoted),
+            "source": block["source"].take(quoted),
+        }
+    )
+
+
+def _merge(matches: pa.Table) -> pa.Table:
+    """One row per key, with its counts summed and its cheapest sentence."""
+    key = matches["key"].to_numpy()
+    order = np.lexsort((matches["cost"].to_numpy(), key))
+    starts = run_starts(key[order])
+    sums = {
+        name: np.add.reduceat(matches[name].to_numpy()[order], starts)
+        for name in ("count", "clean")
+    }
+    first = matches.drop_columns(list(sums)).take(order[starts])
+    return pa.table(dict(zip(first.column_names, first.columns, strict=True)) | sums)
+
+
+class _Side:
+    """Occurrences by the position of one of their edges, shortest first."""
+
+    def __init__(self, found: Occurrences, edge: Array, size: int) -> None:
+        self._order = np.argsort(edge, kind="stable")
+        self._count = np.bincount(edge, minlength=size + 1)
+        self._first = np.cumsum(self._count) - self._count
+
+    def at(self, places: Array, every: bool) -> tuple[Array, Array]:
+        """Indexes into `places`, and the occurrences there: all, or the shortest and longest."""
+        count = self._count[places]
+        owner = np.repeat(np.arange(len(places)), count)
+        nth = spans(np.zeros_like(count), count)
+        keep = every | (nth == 0) | (nth == count[owner] - 1)
+        return owner[keep], self._order[(self._first[places][owner] + nth)[keep]]
+
+
+def _gaps(words: Array, vocabulary: Vocabulary, cue: str) -> tuple[Array, Array]:
+    """Where each use of a cue starts and ends, padding included."""
+    data = _cues()[vocabulary.lang]
+
+    def ids(phrase: str) -> Array:
+        keys = tokeniser(vocabulary.lang).analyse(phrase)[1].split()
+        return vocabulary.ids(pa.array(keys))
+
+    starts, ends = [], []
+    for phrase in {tuple(ids(phrase).tolist()) for phrase in data["cues"][cue]}:
+        at = np.flatnonzero(words == phrase[0]) if RARE_ID not in phrase else np.empty(0, np.int64)
+        for step, word in enumerate(phrase[1:], 1):
+            at = at[words[at + step] == word]
+        starts.append(at)
+        ends.append(at + len(phrase))
+    start, end = np.concatenate(starts), np.concatenate(ends)
+    before = ids(data["before"][cue])
+    after = ids(data["after"])
+    for _ in range(4):
+        start = start - np.isin(words[start - 1], before[before != RARE_ID])
+        end = end + np.isin(words[end], after[after != RARE_ID])
+    return start, end
+
+
+@cache
+def _cues() -> dict[str, dict]:
+    return tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))

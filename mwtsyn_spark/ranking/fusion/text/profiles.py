@@ -1,0 +1,126 @@
+"""The company that each whole term keeps: words near it, words next to it, paragraphs it is in."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+from scipy import sparse
+
+from mwtsyn_spark import kernels
+from mwtsyn_spark.arrays import Array, first_of_each, lists, offsets, run_starts, sum_by_key
+from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
+from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.terms.occurrences import occurrences
+from mwtsyn_spark.text.language import Kind
+
+VIEWS = ("near", "next", "paragraphs")
+PROFILES = pa.schema(
+    {
+        "row": pa.int32(),
+        "view": pa.int8(),
+        "columns": pa.list_(pa.int32()),
+        "weights": pa.list_(pa.float32()),
+    }
+)
+
+_WINDOW = 4
+_SAMPLE = 200
+"""Occurrences looked at per term: a common term costs no more than this."""
+_KEPT = np.array([80, 40, 400])
+_BITS = 24
+
+
+def find_profiles(
+    sentences: DataFrame,
+    term_ids: Array,
+    frequency: Array,
+    vocabulary: Vocabulary,
+    max_length: int,
+    buckets: int,
+) -> DataFrame:
+    shared = kernels.share(sentences, (term_ids, frequency, vocabulary))
+
+    def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
+        keys, counts = np.unique(_company(block, max_length, *shared.value), return_counts=True)
+        yield "counts", pa.table({"key": keys, "count": counts.astype(np.int32)}), keys >> _BITS + 2
+
+    def gather(parts: kernels.Parts) -> pa.Table:
+        keys, counts = (column.to_numpy() for column in parts["counts"].columns)
+        return _weigh(*sum_by_key(keys, counts), shared.value[2])
+
+    return kernels.exchange(
+        sentences.select("paragraph", "words"), scatter, gather, PROFILES, buckets, 6 << 20
+    )
+
+
+def profile_matrices(table: pa.Table, terms: int) -> dict[str, sparse.csr_array]:
+    """One matrix per view, with a unit row per term."""
+    matrices = {}
+    for view, name in enumerate(VIEWS):
+        rows = table.filter(pc.field("view") == view).sort_by("row")
+        sizes = np.zeros(terms, np.int64)
+        sizes[rows["row"].to_numpy()] = pc.list_value_length(rows["columns"]).to_numpy()
+        weights, columns = (pc.list_flatten(rows[c]).to_numpy() for c in ("weights", "columns"))
+        matrices[name] = sparse.csr_array(
+            (weights, columns, offsets(sizes).astype(np.int32)), (terms, 1 << _BITS)
+        )
+    return matrices
+
+
+def _company(
+    block: pa.Table, max_length: int, term_ids: Array, frequency: Array, vocabulary: Vocabulary
+) -> Array:
+    """A key of (term, view, column) for each thing seen with a sampled occurrence."""
+    words = word_ids(block)
+    found = occurrences(words, vocabulary, max_length).among(term_ids)
+    sentence_of = sentence_numbers(words)
+    sentence = sentence_of[found.start]
+    # The draw is the paragraph's, so two terms are sampled in the same paragraphs.
+    paragraph = block["paragraph"].to_numpy()[sentence] & (1 << _BITS) - 1
+    drawn = paragraph * frequency[found.term] < _SAMPLE << _BITS
+    term, start, end, sentence = (
+        found.term[drawn] << 2,
+        found.start[drawn],
+        found.end[drawn],
+        sentence[drawn],
+    )
+    keys = [
+        (term | 1) << _BITS | words[start - 1] * 2,
+        (term | 1) << _BITS | words[end] * 2 + 1,
+        (term | 2) << _BITS | paragraph[drawn],
+    ]
+    content = vocabulary.kind[words] == Kind.CONTENT
+    places, earlier = np.flatnonzero(content), np.cumsum(content) - content
+    for step in range(_WINDOW):
+        for nth in (earlier[start] - 1 - step, earlier[end] + step):
+            place = places.take(nth, mode="clip")
+            near = (sentence_of[place] == sentence) & (nth >= 0) & (nth < len(places))
+            keys.append(term[near] << _BITS | words[place[near]])
+    return np.concatenate(keys)
+
+
+def _weigh(keys: Array, counts: Array, vocabulary: Vocabulary) -> pa.Table:
+    """Each term's most telling columns, weighted by how much likelier the term makes them."""
+    group, column = keys >> _BITS, keys & (1 << _BITS) - 1
+    view = group & 3
+    starts = run_starts(group)
+    total = np.repeat(np.add.reduceat(counts, starts), np.diff(starts, append=len(keys)))
+    usual = (vocabulary.count + 20.0) / vocabulary.count.sum()
+    usual[0] = 0.04  # END, which the vocabulary does not count
+    chance = usual.take(np.where(view == 1, column >> 1, column), mode="clip")
+    weight = np.where(view == 2, 1, np.sqrt(counts) * np.log1p(counts / total / chance))
+    kept = np.sort(first_of_each(group, _KEPT[view], (-weight,)))
+    group, column, weight = group[kept], column[kept], weight[kept]
+    starts = run_starts(group)
+    sizes = np.diff(starts, append=len(group))
+    weight /= np.repeat(np.sqrt(np.add.reduceat(weight**2, starts)), sizes)
+    return pa.table(
+        {
+            "row": group[starts] >> 2,
+            "view": group[starts] & 3,
+            "columns": lists(column.astype(np.int32), sizes),
+            "weights": lists(weight.astype(np.float32), sizes),
+        }
+    )

@@ -1,0 +1,138 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import samples
+
+import mwtsyn_spark
+from mwtsyn_spark import InputError
+from mwtsyn_spark.embeddings import encoder
+
+
+def rows_by_pair(run):
+    return {(row["query"], row["candidate"]): row for row in run.read("candidates").to_pylist()}
+
+
+@pytest.fixture(scope="module")
+def pairs(fused):
+    return rows_by_pair(fused)
+
+
+@pytest.fixture
+def rerun(spark, corpus, queries, fused, tmp_path):
+    def again(**options):
+        output = shutil.copytree(fused.output, tmp_path / "out", symlinks=True, dirs_exist_ok=False)
+        settings = samples.QUICK | options.pop("settings", {})
+        return mwtsyn_spark.run(
+            corpus, output, settings=settings, spark=spark, **{"queries": queries} | options
+        )
+
+    return again
+
+
+def planted_ranks(pairs):
+    return [pairs.get(pair, {"rank": 99})["rank"] for pair in samples.ENGLISH_SYNONYMS]
+
+
+def test_it_is_the_default_and_ranks_planted_synonyms_high(pairs):
+    assert {row["method"] for row in pairs.values()} == {"fusion"}
+    assert np.median(planted_ranks(pairs)) == 1
+    assert all(0 <= row["confidence"] <= 1 and np.isfinite(row["score"]) for row in pairs.values())
+
+
+def test_abbreviations_are_found_both_ways_with_their_sentence(pairs):
+    for pair in (
+        ("DFIG", "doubly fed induction generator"),
+        ("doubly fed induction generator", "DFIG"),
+    ):
+        row = pairs[pair]
+        assert row["relation"] == "acronym"
+        assert "written as X (Y) in the text (2x)" in row["reasons"]
+        assert "doubly fed induction generator (DFIG)" in row["evidence_sentence"]
+        assert row["evidence_source"].endswith(".txt")
+
+
+def test_a_name_that_the_text_gives_is_found_without_a_common_word(pairs):
+    assert pairs["nacelle housing", "machine cabin"]["rank"] <= 2
+
+
+@pytest.mark.parametrize(
+    "pair", [("onshore substation", "offshore substation"), ("horizontal shaft", "vertical shaft")]
+)
+def test_opposites_in_the_very_same_contexts_are_only_related(pairs, pair):
+    assert pairs[pair]["relation"] == "related"
+    assert pairs[pair]["confidence"] < 0.3
+
+
+def test_a_query_need_not_be_in_the_corpus(fused, pairs):
+    status = {row["query"]: row["status"] for row in fused.read("queries").to_pylist()}
+    assert pairs["wind plantation", "wind farm"]["rank"] <= 5
+    assert status["of the"].startswith("no content word")
+    assert all(row["confidence"] < 0.5 for (query, _), row in pairs.items() if query == "zzz qqq")
+
+
+def test_the_manifest_names_the_encoder(fused):
+    assert fused.manifest["fusion"]["encoder"] == encoder.fetch(encoder.DEFAULT).identity
+
+
+def test_other_queries_and_references_change_no_ranking(rerun, pairs, tmp_path):
+    references = samples.write_pairs(tmp_path / "references.tsv", [("wind farm", "rotor vane")])
+    (tmp_path / "one.txt").write_text("wind plantation")
+    again = rows_by_pair(rerun(queries=tmp_path / "one.txt", references=references))
+    assert len(again) == 40
+    assert {pair: row["rank"] for pair, row in again.items()} == {
+        pair: pairs[pair]["rank"] for pair in again
+    }
+
+
+def test_the_corpus_alone_finds_them_too(rerun):
+    run = rerun(settings={"ranking.encoder": "none"})
+    assert run.manifest["fusion"]["encoder"] is None
+    assert np.median(planted_ranks(rows_by_pair(run))) <= 2
+
+
+def test_a_local_folder_is_the_same_encoder(tmp_path):
+    fetched = encoder.fetch(encoder.DEFAULT)
+    (tmp_path / "model.onnx").write_bytes(fetched.network)
+    (tmp_path / "tokenizer.json").write_bytes(fetched.tokenizer)
+    texts = ["wind farm", "a much longer term than that", "mast"]
+    assert (encoder.fetch(str(tmp_path))(texts) == fetched(texts)).all()
+
+
+def test_a_missing_encoder_stops_the_job_at_once_and_names_both_ways_out(corpus, tmp_path):
+    with pytest.raises(InputError, match=r"ranking.encoder=FOLDER.*ranking.encoder=none"):
+        mwtsyn_spark.run(corpus, tmp_path / "out", settings={"ranking.encoder": str(tmp_path)})
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("[1", "not a model"), (json.dumps({"format": 9, "variants": {}}), "format 9")],
+)
+def test_a_file_that_is_no_model_is_refused(corpus, tmp_path, content, message):
+    (tmp_path / "model.json").write_text(content)
+    with pytest.raises(InputError, match=message):
+        mwtsyn_spark.run(
+            corpus, tmp_path / "out", settings={"ranking.model": str(tmp_path / "model.json")}
+        )
+
+
+def test_a_model_trained_on_a_users_list_follows_that_list(
+    spark, corpus, fused, stages, rerun, tmp_path
+):
+    # A list that no sensible model would follow: each term's first word.
+    terms = [term for term in stages.terms().text.to_pylist() if len(term.split()) == 2][:150]
+    samples.write_pairs(
+        tmp_path / "list.tsv", [(term, term.split()[0]) for term in terms if term != "rotor blade"]
+    )
+    (tmp_path / "corpora.toml").write_text(f'[mine]\ninput = "{corpus}"\nreferences = "list.tsv"')
+    shutil.copytree(fused.output, tmp_path / "work" / "mine", symlinks=True)
+    model = tmp_path / "model.json"
+    mwtsyn_spark.train(
+        tmp_path / "corpora.toml", tmp_path / "work", model, settings=samples.QUICK, spark=spark
+    )
+    assert (
+        rows_by_pair(rerun(settings={"ranking.model": str(model)}))["rotor blade", "rotor"]["rank"]
+        == 1
+    )
