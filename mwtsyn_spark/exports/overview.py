@@ -41,9 +41,9 @@ def new_pairs(thesaurus: Thesaurus, method: str) -> set[Pair] | None:
     new = changes(previous, run).filter(
         (pc.field("change") == "new") & (pc.field("method") == method)
     )
-    now, before = (Thesaurus(one, [], thesaurus.min_confidence).links for one in (run, previous))
+    before = Thesaurus(previous, [], thesaurus.min_confidence).confident
     entered = map(pair, new["query_id"].to_pylist(), new["candidate_id"].to_pylist())
-    return {*entered, *(now.keys() - before.keys())}
+    return {*entered, *(thesaurus.confident.keys() - before.keys())}
 
 
 def _grid_plot(output: str) -> str | None:

@@ -66,7 +66,7 @@ def _index(
     place = {key: at for at, key in enumerate(terms)}
     relations = pc.dictionary_encode(rows["relation"].combine_chunks())
     new = new_pairs(thesaurus, method)
-    pairs = map(pair, rows["query_id"].to_pylist(), rows["candidate_id"].to_pylist())
+    pairs = list(map(pair, rows["query_id"].to_pylist(), rows["candidate_id"].to_pylist()))
     unanswered = run.read("queries", ["query", "status"], pc.field("status") != "answered")
     return {
         "formatVersion": FORMAT_VERSION,
@@ -93,6 +93,7 @@ def _index(
             "rank": rows["rank"].to_pylist(),
             "relation": relations.indices.to_pylist(),
             "percent": [sure and percent(sure) for sure in rows["confidence"].to_pylist()],
+            "confident": [at for at, key in enumerate(pairs) if key in thesaurus.confident],
             "new": None if new is None else [at for at, key in enumerate(pairs) if key in new],
         },
         "decisions": [

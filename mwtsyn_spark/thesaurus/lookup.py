@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.storage import Location
+from mwtsyn_spark.tables import SAME_THING
 from mwtsyn_spark.text.terms import likeliest, readings
 from mwtsyn_spark.thesaurus.decisions import UNDECIDED
 from mwtsyn_spark.thesaurus.printing import count, percent, printable, short_source
@@ -16,7 +17,9 @@ from mwtsyn_spark.thesaurus.terms import frequencies
 
 UNSURE = "no confident synonym"
 _SUGGESTIONS = 5
-_WIDTH, _INDENT = 100, " " * 9
+_EXPLAINED = 3
+"""Past this rank, only a synonym or an acronym gets more than one line."""
+_NOTE = textwrap.TextWrapper(100, " " * 9, " " * 9, break_long_words=False, break_on_hyphens=False)
 
 Row = dict[str, Any]
 
@@ -148,20 +151,13 @@ def _candidate(row: Row, decision: str | None) -> list[str]:
     name = _name(row["candidate"], decision)
     if row["confidence"] is None:
         return [f"  {row['rank']:>3}  {name} {row['score']:.3f}"]
-    lines = [
-        f"  {row['rank']:>3}  {name} {_verdict(row)}  {'; '.join(row['reasons'] or [])}".rstrip()
-    ]
+    line, reasons = f"  {row['rank']:>3}  {name} {_verdict(row)}", row["reasons"] or []
+    if row["rank"] > _EXPLAINED and row["relation"] not in SAME_THING:
+        return [f"{line}  {''.join(reasons[:1])}".rstrip()]
+    notes = ["; ".join(reasons)]
     if sentence := row["evidence_sentence"]:
-        quote = printable(f'"{sentence}" ({short_source(row["evidence_source"])})')
-        lines += textwrap.wrap(
-            quote,
-            _WIDTH,
-            initial_indent=_INDENT,
-            subsequent_indent=_INDENT,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-    return lines
+        notes.append(f'"{sentence}" ({short_source(row["evidence_source"])})')
+    return [line, *(part for note in notes for part in _NOTE.wrap(printable(note)))]
 
 
 def _candidate_of(row: Row, decision: str | None) -> str:

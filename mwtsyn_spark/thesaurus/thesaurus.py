@@ -65,7 +65,9 @@ class Thesaurus:
         self.names = {key: text for text, key in sorted(self.ids.items())}
         """A spelling for each term that is linked or decided on."""
         self._acronyms: set[int] = set()
-        self.links = self._confident()
+        self.confident = self._confident()
+        """In either term's list, whatever was decided."""
+        self.links = dict(self.confident)
         """Every pair that belongs in a concept, with its confidence, or CERTAIN."""
         for key, decision in self.decisions.items():
             if decision.decision == ACCEPTED:

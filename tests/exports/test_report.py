@@ -130,6 +130,13 @@ def test_what_is_new_since_the_last_run(show, tmp_path):
     expect(news).to_have_text(["noise level", "sound level", "80%", "rotor blade", "sail", "20%"])
 
 
+def test_a_pair_is_confident_under_both_its_terms(show, tmp_path):
+    page = show(publish(tmp_path / "out", [*WIND, Pair("sound level", "noise level", 0.81)]))
+    search(page, "noise level")
+    expect(page.locator(".sure")).to_have_text("70%")
+    expect(page.locator("#entry")).not_to_contain_text("no confident synonym")
+
+
 def test_two_tabs_keep_each_others_decisions(show, tmp_path):
     run = publish(tmp_path / "out")
     one, other = show(run), show(run)

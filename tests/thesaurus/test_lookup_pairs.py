@@ -24,10 +24,13 @@ def test_the_command_shows_relation_confidence_reasons_and_evidence(out):
     assert [" ".join(line.split()) for line in lines] == [
         "wind farm (30 occurrences)",
         "Synonyms: wind park; wind plant",
-        "1 wind park synonym 95% similar contexts; same head",
+        "1 wind park synonym 95%",
+        "similar contexts; same head",
         '"A wind farm, or wind park, is big." (a .txt)',
-        "2 wind plant [accepted] synonym 50% similar contexts; same head",
-        "3 offshore wind farm narrower 10% similar contexts; same head",
+        "2 wind plant [accepted] synonym 50%",
+        "similar contexts; same head",
+        "3 offshore wind farm narrower 10%",
+        "similar contexts; same head",
     ]
 
 

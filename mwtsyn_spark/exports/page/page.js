@@ -28,6 +28,7 @@ function block(name) {
 const index = await block("index");
 const { terms, pairs } = index;
 const hasConfidence = index.relations.length > 0;
+const confident = new Set(pairs.confident);
 const fresh = new Set(pairs.new);
 
 async function details(kind, at) {
@@ -35,8 +36,3 @@ async function details(kind, at) {
 }
 
 const relationOf = (pair) => index.relations[pairs.relation[pair]];
-
-function isConfident(pair) {
-  const sameThing = ["synonym", "acronym"].includes(relationOf(pair));
-  return sameThing && pairs.percent[pair] / 100 >= index.minConfidence;
-}

@@ -14,7 +14,7 @@ async function heading({ term }) {
   const own = lists.find((list) => list.term === term).all;
   if (!hasConfidence) {
     notes.push(`${index.method} gives no confidence: only pairs that you accept are exported`);
-  } else if (!own.some(isConfident)) {
+  } else if (!own.some((pair) => confident.has(pair))) {
     notes.push("no confident synonym");
   }
   return h("div.heading", {}, h("h2", {}, terms.text[term]), h("p", {}, notes.join(" · ")));
@@ -34,6 +34,7 @@ async function pairRow(term, pair, { open, onOpen, onDecide }) {
   };
   const relation = relationOf(pair);
   const bar = h("i", { style: `width: ${percentOf(pair)}` });
+  const sure = confident.has(pair) && { title: "Confident, in either term's list" };
   const line = h(
     "div.line",
     { onclick: onOpen },
@@ -41,9 +42,9 @@ async function pairRow(term, pair, { open, onOpen, onDecide }) {
     h("span.candidate", {}, h("b", {}, text), fresh.has(pair) && h("span.new", {}, "new")),
     h("span", {}, relation && h(`span.relation.${relation}`, {}, relation)),
     percentOf(pair)
-      ? h(`span.confidence${isConfident(pair) ? ".sure" : ""}`, {}, h("span", {}, bar), percentOf(pair))
+      ? h(`span.confidence${sure ? ".sure" : ""}`, sure, h("span", {}, bar), percentOf(pair))
       : h("span.confidence", { title: "Score" }, score?.toFixed(3)),
-    h("span.reasons", {}, reasons?.join(" · ")),
+    h("span.reasons", {}, reasons?.[0]),
     h("span.buttons", {}, button("accepted", "Accept"), button("rejected", "Reject")),
   );
   const properties = { ariaCurrent: open, ariaLabel: `${text}, ${verdict}` };
