@@ -18,7 +18,7 @@ def choose_method(run: Run, name: str | None) -> str:
 
 
 def suggestions(thesaurus: Thesaurus, method: str) -> pa.Table:
-    """Rows of `candidates`, each term's together, the likeliest to have a synonym first.
+    """Rows of `candidates`, each term's together. The surest term comes first, and its surest pair.
 
     A pair that is accepted, rejected or confident but not in the method's lists gets a row
     without a rank, so that every decision can be seen and undone.
@@ -32,10 +32,13 @@ def suggestions(thesaurus: Thesaurus, method: str) -> pa.Table:
         {
             "best": best["confidence_max"].take(pc.index_in(rows["query_id"], best["query_id"])),
             "asked": pc.index_in(rows["query_id"], asked),
-            **{name: rows[name] for name in ("query_id", "query", "rank", "candidate")},
+            **{name: rows[name] for name in ("query_id", "confidence", "rank", "candidate")},
         }
     )
-    keys = [(name, "descending" if name == "best" else "ascending") for name in order.column_names]
+    keys = [
+        (name, "descending" if name in ("best", "confidence") else "ascending")
+        for name in order.column_names
+    ]
     return _once(rows.take(pc.sort_indices(order, keys)))
 
 

@@ -181,7 +181,9 @@ def test_an_edited_sheet_is_a_decisions_file(hostile, write, format):
 
 
 def test_a_sheet_has_each_pair_once_and_the_surest_term_first(tmp_path, write):
-    out = publish(tmp_path / "out", [*WIND[3:], *WIND[:3], Pair("wind park", "wind farm")]).output
+    out = publish(
+        tmp_path / "out", [*WIND[3:], WIND[1], WIND[0], WIND[2], Pair("wind park", "wind farm")]
+    ).output
     rows = sheet_rows(write(out, "xlsx", top=2))
     assert [row["candidate"] for row in rows] == [
         *("wind park", "wind plant", "VAWT"),

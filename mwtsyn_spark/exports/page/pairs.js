@@ -20,7 +20,7 @@ async function heading({ term }) {
   return h("div.heading", {}, h("h2", {}, terms.text[term]), h("p", {}, notes.join(" · ")));
 }
 
-async function pairRow(term, pair, { open, onOpen, onDecide }) {
+async function pairRow(term, pair, { place, open, onOpen, onDecide }) {
   const [score, reasons] = await details("pair", pair);
   const verdict = verdictOf(term, pair);
   const text = terms.text[pairs.candidate[pair]];
@@ -38,7 +38,7 @@ async function pairRow(term, pair, { open, onOpen, onDecide }) {
   const line = h(
     "div.line",
     { onclick: onOpen },
-    h("span.rank", {}, String(pairs.rank[pair] ?? "")),
+    h("span.rank", {}, String(place + 1)),
     h("span.candidate", {}, h("b", {}, text), fresh.has(pair) && h("span.new", {}, "new")),
     h("span", {}, relation && h(`span.relation.${relation}`, {}, relation)),
     percentOf(pair)

@@ -48,6 +48,7 @@ async function drawEntry() {
   if (!entry) return byId("entry").replaceChildren(nothingFound());
   const rows = entry.shown.map((pair, place) =>
     pairRow(entry.term, pair, {
+      place,
       open: place === cursor.pair,
       onOpen: () => moveTo(at, place),
       onDecide: (decision) => record(entry.term, pair, decision),
