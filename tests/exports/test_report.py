@@ -4,10 +4,13 @@ import json
 import shutil
 
 import pytest
-from made_runs import HOSTILE, WIND, Pair, publish, write_decisions
+import samples
+from made_runs import HOSTILE, WIND, Pair, concepts, publish, write_decisions
 from playwright.sync_api import expect, sync_playwright
+from validators import together
 
 import mwtsyn_spark
+from mwtsyn_spark.exports.export import FORMATS
 from mwtsyn_spark.thesaurus.decision_files import read_decisions
 from mwtsyn_spark.thesaurus.printing import printable
 
@@ -182,3 +185,32 @@ def test_the_run_tab_has_the_metrics_and_the_grid(show, english_run, tmp_path):
     score = english_run.read("metrics")["map"][0].as_py()
     expect(page.get_by_role("row", name="full-comp-sg").first).to_contain_text(f"{score:.1f}")
     expect(page.locator("#overview img")).to_have_js_property("naturalWidth", 77)
+
+
+def test_every_export_honours_a_review_after_the_corpus_grows(show, spark, tmp_path):
+    sentences, out = samples.english(1500), tmp_path / "out"
+    accepted, rejected = ("rotor blade", "rotor vane"), ("wind farm", "wind park")
+    (tmp_path / "queries.txt").write_text("wind farm\nrotor blade\n")
+    options = {"queries": tmp_path / "queries.txt", "methods": "full-comp-sg", "top": 100}
+    options |= {"settings": samples.QUICK, "spark": spark}
+    corpus = samples.write_corpus(tmp_path / "corpus", sentences[:1000])
+    # The pair to reject starts out in the exports, whatever the ranker makes of it.
+    earlier = write_decisions(tmp_path / "earlier.csv", "wind farm,wind park,accept")
+    run = mwtsyn_spark.run(corpus, out, decisions=earlier, **options)
+    assert list(map(set, concepts(run).values())) == [set(rejected)]
+
+    page = show(run)
+    for (term, candidate), key in ((accepted, "a"), (rejected, "r")):
+        search(page, term)
+        expect(page.locator("#entry h2")).to_have_text(term)
+        page.locator(".candidate").get_by_text(candidate, exact=True).click()
+        page.keyboard.press(key)
+    mwtsyn_spark.run(corpus, out, decisions=download(page, tmp_path / "d.csv"), **options)
+
+    samples.write_corpus(corpus / "more", sentences[1000:])
+    grown = mwtsyn_spark.run(corpus, out, **options)
+    assert grown.manifest["counts"]["words"] > run.manifest["counts"]["words"]
+    for format in FORMATS:
+        mwtsyn_spark.export(out, format, file := tmp_path / f"export.{format}")
+        assert together(file, *accepted), format
+        assert not together(file, *rejected), format
