@@ -94,11 +94,12 @@ def grade(table: pd.DataFrame, lists: Mapping[str, Lists]) -> pd.DataFrame:
         listed[here] = table["query_id"][here].isin(some.synonyms.queries.ids)
         judged = pd.Series(some.verdicts, pd.MultiIndex.from_arrays(id_pairs(some.judged).T))
         verdict[here] = judged[~judged.index.duplicated()].reindex(pair[here], fill_value=-1)
-    return table.assign(
+    graded = table.assign(
         grade=np.select(list(grades.values()), list(grades), learning.OTHER),
         listed=listed,
         verdict=verdict,
     )
+    return graded[graded["query_id"].isin(concept.index) | (verdict >= 0)].reset_index(drop=True)
 
 
 def concepts(lists: Mapping[str, Lists]) -> pd.Series:

@@ -13,7 +13,7 @@ from mwtsyn_spark.text.language import language
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"'s\b")
-_SHORT_FORM = r"\p{Lu}[\p{Ll}\d-]{0,2}[\p{Lu}\d]|\p{Ll}\p{Lu}"
+_SHORT_FORM = r"\p{Lu}[\p{Ll}\d-]{0,2}[\p{Lu}\d]|\p{Ll}\p{Lu}|\b\p{Lu}\p{Ll}{1,2}$"
 
 
 def holds_short_form(texts: pa.Array) -> Array:
@@ -34,7 +34,11 @@ def has_own_short_form(short: str, long: str) -> bool:
 
 @lru_cache(1 << 16)
 def _short_forms(text: str) -> frozenset[str]:
-    marked = (word for word in re.findall(r"\w+", text) if re.search(r".[A-Z]|[A-Z]\D?\d", word))
+    marked = (
+        word
+        for word in re.findall(r"\w+", text)
+        if re.search(r".[A-Z]|[A-Z]\D?\d|^[A-Z]..?$", word)
+    )
     return frozenset(part for word in marked for part in _words(word))
 
 

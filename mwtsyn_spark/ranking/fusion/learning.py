@@ -55,9 +55,12 @@ def groups(examples: pd.DataFrame) -> np.ndarray:
 
 
 def fit_ranker(examples: pd.DataFrame, without: Sequence[str] = ()) -> str:
-    """On the shortlists of listed terms that hold one of their synonyms."""
+    """On the shortlists that hold a listed answer."""
     best = examples.groupby(["corpus", "query_id"])["grade"].transform("max")
-    rows = examples[examples["listed"] & (best == SYNONYM) & (examples["grade"] != UNKNOWN)]
+    whole = examples["listed"] & (best == SYNONYM)
+    # A term listed only for its acronym may well have synonyms, so it only orders short forms.
+    short_forms = (best == ACRONYM) & (examples["short_form"] > 0)
+    rows = examples[(whole | short_forms) & (examples["grade"] != UNKNOWN)]
     sizes = np.diff(run_starts(groups(rows)), append=len(rows))
     return _fit(_RANKER, rows.drop(columns=[*KEYS, *without]), rows["grade"], group=sizes)
 

@@ -1,6 +1,7 @@
 """The shortlist: each view proposes candidates that the others would miss."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,13 +48,8 @@ class Retrieval:
             (order[cut:], self._searched[cut:], _SINGLE),
         ]
         self._short_forms, self._long_forms = defaultdict(list), defaultdict(list)
-        for slot in np.flatnonzero(pool.short).tolist():
-            self._short_forms[abbreviations.letters(pool.text[slot].as_py())].append(slot)
-        for slot, initials in enumerate(
-            abbreviations.initials(pool.words, space.words.spelling).tolist()
-        ):
-            if len(initials) > 1:
-                self._long_forms[initials].append(slot)
+        for slot, (short, key) in self._abbreviation_keys(pool):
+            (self._short_forms if short else self._long_forms)[key].append(slot)
 
     def __call__(self, queries: Described) -> Shortlist:
         space, pool = self._space, self._space.pool
@@ -117,15 +113,29 @@ class Retrieval:
         return Scored(query, slot, np.zeros(len(slot))).take(slot >= 0)
 
     def _by_initials(self, queries: Described) -> Scored:
-        initials = abbreviations.initials(queries.words, self._space.words.spelling).tolist()
         pairs = [
             (query, slot)
-            for query, text in enumerate(queries.terms.text.to_pylist())
-            for index, key in (
-                (self._short_forms, initials[query]),
-                (self._long_forms, abbreviations.letters(text)),
-            )
-            for slot in index.get(key, [])[:_BY_INITIALS]
+            for query, (short, key) in self._abbreviation_keys(queries)
+            for slot in (self._long_forms if short else self._short_forms).get(key, [])[
+                :_BY_INITIALS
+            ]
         ]
         query, slot = np.array(pairs, np.int64).reshape(-1, 2).T
         return Scored(query, slot, np.zeros(len(slot)))
+
+    def _abbreviation_keys(self, terms: Described) -> Iterator[tuple[int, tuple[bool, str]]]:
+        """Keys on which a short form meets its long form.
+
+        "HAWT" meets its words on their initials, and "PM generator" meets "permanent magnet
+        generator" on its first letter and last word.
+        """
+        initials = abbreviations.initials(terms.words, self._space.words.spelling).tolist()
+        last = terms.words[
+            np.arange(len(initials)), (terms.words != END_ID).sum(axis=1) - 1
+        ].tolist()
+        for row, short in enumerate(terms.short.tolist()):
+            if short:
+                yield row, (True, abbreviations.letters(terms.text[row].as_py()))
+            if len(initials[row]) > 1:
+                yield row, (False, initials[row])
+                yield row, (short, f"{initials[row][0]} {last[row]}")
