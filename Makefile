@@ -6,7 +6,7 @@ UV := .tools/bin/uv
 READY := $(VENV)/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: docs help setup demo test lint lock pack check-pack check-kills
+.PHONY: model quality docs help setup demo test lint lock pack check-pack check-kills
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-12s %s\n", $$1, $$2}'

@@ -12,6 +12,7 @@ from mwtsyn_spark.pipeline.store import Facts, Table
 from mwtsyn_spark.ranking.distribution import Maker
 from mwtsyn_spark.ranking.fusion import model
 from mwtsyn_spark.ranking.fusion.knowledge import Knowledge, choose_pool
+from mwtsyn_spark.ranking.fusion.links import compact
 from mwtsyn_spark.ranking.fusion.ranker import Fusion
 from mwtsyn_spark.ranking.fusion.text.patterns import find_patterns
 from mwtsyn_spark.ranking.fusion.text.profiles import find_profiles, profile_matrices
@@ -59,7 +60,7 @@ def knowledge(stages: Stages) -> Knowledge:
         {field.name: edges.field(field.name).to_numpy() for field in edges.type},
         stages.vectors("sg"),
         profile_matrices(read(profiles(stages)), len(terms)),
-        read(patterns(stages)).sort_by([(name, "ascending") for name in ("cue", "left", "right")]),
+        compact(read(patterns(stages))),
         pool(stages),
         found,
         encoding.encoded_matrix(read(encoded(stages))) if found else None,

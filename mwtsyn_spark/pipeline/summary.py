@@ -68,13 +68,15 @@ def _bad_files(run: Run) -> list[str]:
 
 
 def _results(run: Run) -> list[str]:
-    answered = run.read("queries", ["query"], pc.field("status") == "answered")
-    shown = answered["query"][:_SHOWN_QUERIES]
-    wanted = pc.field("query").isin(shown) & (pc.field("rank") <= _SHOWN_CANDIDATES)
-    wanted &= pc.field("method") == run.manifest["settings"]["ranking"]["methods"][0]
-    rows = (
-        run.read("candidates", ["query", "candidate", "rank"], wanted).sort_by("rank").to_pylist()
-    )
+    """The first queries that have a confident synonym, or failing that any answer."""
+    settings = run.manifest["settings"]
+    wanted = pc.field("method") == settings["ranking"]["methods"][0]
+    wanted &= pc.field("rank") <= _SHOWN_CANDIDATES
+    best = run.read("candidates", ["query", "candidate", "rank", "confidence"], wanted)
+    best = best.filter(pc.field("confidence") >= settings["thesaurus"]["min_confidence"]) or best
+    asked = run.read("queries", ["query"])["query"]
+    shown = asked.filter(pc.is_in(asked, best["query"]))[:_SHOWN_QUERIES]
+    rows = best.filter(pc.field("query").isin(shown)).sort_by("rank").to_pylist()
     return [
         f"  {query}: {', '.join(row['candidate'] for row in rows if row['query'] == query)}"
         for query in shown.to_pylist()

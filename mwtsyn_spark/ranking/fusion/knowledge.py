@@ -40,7 +40,7 @@ class Knowledge:
 def choose_pool(terms: Terms, limit: int) -> Array:
     """The best multi-word terms and the commonest single words: at most `limit` in all."""
     single, multiple = np.flatnonzero(terms.length == 1), np.flatnonzero(terms.length > 1)
-    single = single[np.argsort(-terms.frequency[single], kind="stable")[: limit // 2]]
+    single = single[np.argsort(-terms.frequency[single], kind="stable")[: limit // 3]]
     room = min(limit - len(single), max(1000, int(POOL_SHARE * len(multiple))))
     return np.union1d(single, multiple[:room])
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from mwtsyn_spark.arrays import Array, first_of_each
+from mwtsyn_spark.arrays import Array, first_of_each, whole
 from mwtsyn_spark.ranking.fusion.text.patterns import CUES, NAMING
 from mwtsyn_spark.terms.index import Terms
 
@@ -70,6 +70,17 @@ class Links:
     def through(self, rows: Array) -> sparse.csr_array:
         """Terms that share a gloss or an abbreviation with each of these."""
         return self._to_shared[rows] @ self._from_shared
+
+
+def compact(patterns: pa.Table) -> pa.Table:
+    """In a fixed order, and with each sentence once: it serves many nested pairs of terms."""
+    columns = {
+        name: whole(
+            patterns[name].dictionary_encode() if name in ("sentence", "source") else patterns[name]
+        )
+        for name in patterns.column_names
+    }
+    return pa.table(columns).sort_by([(name, "ascending") for name in ("cue", "left", "right")])
 
 
 def cells(matrix: sparse.csr_array, rows: Array, columns: Array) -> Array:
