@@ -1,5 +1,6 @@
 """The driver is killed at seeded moments. `make check-kills` runs 20 of them."""
 
+import json
 import os
 import random
 import shutil
@@ -16,7 +17,7 @@ from crawls import rankings
 import mwtsyn_spark
 from mwtsyn_spark.outputs import Run
 
-KILLS = int(os.environ.get("KILLS", 1))
+KILLS = int(os.environ.get("KILLS", 2))
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +56,9 @@ def test_a_killed_run_leaves_the_last_one_and_resumes(night, english_run, tmp_pa
 
     survivor = Run.open(output)
     assert rankings(survivor) in (rankings(english_run), rankings(clean))
-    for table in survivor.manifest["tables"]:
-        assert pq.read_table(output / "latest" / table).num_rows == len(survivor.read(table))
+    for table, path in survivor.manifest["tables"].items():
+        written = json.loads((output / path).with_name("done.json").read_text())["facts"]["rows"]
+        assert pq.read_table(output / "latest" / table).num_rows == written
 
     resumed = rerun(output)
     assert rankings(resumed) == rankings(clean)
