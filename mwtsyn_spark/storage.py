@@ -17,9 +17,19 @@ from mwtsyn_spark.errors import InputError
 
 Location = str | os.PathLike[str]
 
-# A user with a password, or a token alone on the web. Azure writes container@account.
 _LOGIN = re.compile(
-    r"(?<=://)[^\s/:@]*:(?!\d+[/?])[^\s@]*@|(?:(?<=http://)|(?<=https://))[^\s/?@]+@"
+    r"""(?:(?<=s3://)|(?<=s3[an]://)|(?<=gs://))[^\s/:]*:[^\s@]*@(?:[^\s/?]*@)?  # no port here
+    | (?<=://)[^\s/:?\[]*:(?!\d+[/?])[^\s@]*@(?:[^\s/?]*@)?  # a password, not a port
+    | (?:(?<=http://)|(?<=https://))[^\s/?]+@  # a token alone; Azure writes container@account
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# Off the web, a question mark alone is a wildcard or part of a name.
+_QUERY = re.compile(r"(https?://[^\s?]*)\?\S+|(://[^\s?]*)\?[^\s=]+=\S*", re.IGNORECASE)
+_PARAMETER = re.compile(r"((;)|[?&#])(?P<name>[^?&;#=/]*)=(?P<value>(?(2)[^?&;#]*|[^&;#]*))")
+_SECRET = re.compile(
+    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access)key"
+    r"|(?<![a-z])(sig|key|pwd|auth)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
 )
 _S3 = re.compile(r"s3[an]?://")
 
@@ -47,13 +57,21 @@ def is_web(location: str) -> bool:
     return location.startswith(("http://", "https://"))
 
 
-def public(text: str, query: bool = False) -> str:
-    """Without the passwords and signatures of its URIs, so fit for tables and messages.
+def public(text: str) -> str:
+    """Without the logins and queries of its URIs, so fit for tables and messages."""
+    return _QUERY.sub(r"\1\2", _LOGIN.sub("", text))
 
-    A page's `query` is part of its address, where a file's grants access to it.
-    """
-    text = _LOGIN.sub("", text)
-    return text if query else re.sub(r"(://[^\s?]*)\?[^\s=]+=\S*", r"\1", text)
+
+def public_page(url: str) -> str:
+    """A page's query is part of its address, so it loses only the parameters that grant access."""
+    url = _LOGIN.sub("", url)
+    for found in reversed(list(_PARAMETER.finditer(url))):
+        # A value can be another address, with parameters of its own.
+        inner = _PARAMETER.finditer(unquote(found["value"]))
+        if any(_SECRET.search(unquote(each["name"])) for each in (found, *inner)):
+            rest = url[found.end() :]
+            url = url[: found.start()] + (found[1] + rest[1:] if rest.startswith("&") else rest)
+    return url
 
 
 def open_file(uri: str) -> BinaryIO:

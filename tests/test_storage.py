@@ -30,6 +30,12 @@ PASSWORD = "not-for-manifests"
         ("s3a://KEY:se/cr+et@bucket/a", "s3a://bucket/a"),
         ("https://token@host/a.gz?X-Amz-Signature=1&b=2", "https://host/a.gz"),
         ("Cannot read sftp://me:pw@host:22/a: no", "Cannot read sftp://host:22/a: no"),
+        ("https://bob:p@ssw0rd@example.org/a.txt", "https://example.org/a.txt"),
+        ("sftp://bob@example.org:p@ss@host/a@b", "sftp://host/a@b"),
+        ("s3://AK:12/abc@bucket/x", "s3://bucket/x"),
+        ("https://example.org/a?SECRET", "https://example.org/a"),
+        ("s3://bucket/part-?.txt", None),
+        ("hdfs://host:8020/a@b", None),
         ("abfss://container@account/a", None),
         ("http://host:8080/@someone", None),
         ("/a/b:c@d?e=f", None),
@@ -37,6 +43,21 @@ PASSWORD = "not-for-manifests"
 )
 def test_public(uri, shown):
     assert storage.public(uri) == (shown or uri)
+
+
+@pytest.mark.parametrize(
+    ("ending", "shown"),
+    [
+        ("?X-Amz-Signature=s&X-Amz-Date=s&access_token=s", ""),
+        ("?sig=s&id=1&api_key=s&page=2&Password=s#top", "?id=1&page=2#top"),
+        (";jsessionid=s?id=1&userKey=s#access_token=s", "?id=1"),
+        ("?next=%2Fb%3Ftoken%3Ds&id=1", "?id=1"),
+        ("?keyword=key&design=1&monkey=2&author=a%20b&Rotor", None),
+    ],
+)
+def test_public_page(ending, shown):
+    expected = f"https://a.test/a{ending if shown is None else shown}"
+    assert storage.public_page(f"https://bob:p@ss@a.test/a{ending}") == expected
 
 
 @pytest.fixture

@@ -48,13 +48,21 @@ def documents(
 
 @contextmanager
 def _seekable(source: Source, stream: BinaryIO) -> Iterator[BinaryIO]:
-    """Parquet is read from its end, so a download goes through the disk."""
-    if source.file.seekable():
+    """Parquet is read from its end, so a download or a compressed file goes through the disk."""
+    if source.file.seekable() and _is_bare_parquet(source.file):
         yield source.file
     else:
         with tempfile.TemporaryFile() as copy:
             shutil.copyfileobj(stream, copy)
             yield copy
+
+
+def _is_bare_parquet(file: BinaryIO) -> bool:
+    position = file.tell()
+    file.seek(0)
+    start = file.read(4)
+    file.seek(position)
+    return start == b"PAR1"
 
 
 def _textual(

@@ -102,8 +102,9 @@ class FileReader:
     def __init__(self, file: SourceFile, lang: str, config: ReadingConfig) -> None:
         self.file, self.lang, self.config = file, lang, config
         self.report = Report(file=file.name, size=file.size)
-        self._ids = count(_hash(file.name) >> 1)
-        self._digest = xxhash.xxh3_64()
+        self._ids = count(_hash(file.identity) >> 1)
+        # Later tables hold row ids, so they are stale once the ids change.
+        self._digest = xxhash.xxh3_64(file.identity.removeprefix(file.name).encode())
         self._version = file.version
 
     def __iter__(self) -> Iterator[list[Row]]:
@@ -150,7 +151,7 @@ class FileReader:
 
     def _rows(self, document: Document, record: int) -> list[Row]:
         report, texts = self.report, document.paragraphs
-        source = storage.public(document.url, query=True) if document.url else report.file
+        source = storage.public_page(document.url) if document.url else report.file
         head = self._row(source, record=record, characters=sum(map(len, texts)))
         if document.reason in BAD:
             report.bad_records += 1

@@ -4,19 +4,24 @@ import glob
 import os
 import re
 import stat
+import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import xxhash
 from pyarrow import fs
 
-from mwtsyn_spark import storage
+from mwtsyn_spark import storage, web
 from mwtsyn_spark.corpus.documents import Skipped
 from mwtsyn_spark.corpus.streams import Source, decompressed
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.text.decoding import decoded
 
-_OURS = re.compile(r"(tables|runs|\.?(latest|grid)(\.json)?(\.\w+\.tmp)?)(/|$)")
+# A corpus may have its own `train` or `decisions` folder. Our `train` is a link into `runs`.
+_OURS = re.compile(
+    r"(tables|runs|\.?(latest|grid)(\.json)?|\.?train\.json|\.train|decisions/\d{8}T[\w.-]+\.parquet)"
+    r"(\.\w+\.tmp)?(/|$)"
+)
 _ARCHIVE = re.compile(r"\S+\.(warc|wet|jsonl?|parquet)(\.(gz|bz2|xz|zst))?")
 _VERSION_CONTROL = (".git", ".hg", ".svn")
 _LONGEST_LIST = 64 << 20
@@ -31,6 +36,8 @@ class SourceFile:
     modified: int = 0
     skipped: str = ""
     """What it is, if it is not a file to read."""
+    stamp: str = ""
+    """On the web, in place of a size and a time."""
 
     @property
     def name(self) -> str:
@@ -38,9 +45,17 @@ class SourceFile:
         return os.fsencode(storage.public(self.uri)).decode(errors="backslashreplace")
 
     @property
+    def identity(self) -> str:
+        """Tells apart files whose addresses differ only in the query, which `name` hides."""
+        query = self.uri.partition("?")[2]
+        if not query or "?" in self.name:
+            return self.name
+        return f"{self.name}?{xxhash.xxh3_64_hexdigest(os.fsencode(query))}"
+
+    @property
     def version(self) -> int:
         """Changes when the file does."""
-        facts = self.name, self.size, self.modified, self.skipped
+        facts = self.identity, self.size, self.modified, self.skipped, self.stamp
         return xxhash.xxh3_64_intdigest(repr(facts).encode()) >> 1
 
 
@@ -49,7 +64,7 @@ def list_files(
 ) -> list[SourceFile]:
     """Every file, hidden ones too, except our own output."""
     names = [os.fspath(name) for name in inputs]
-    found = {file.name: file for name in names for file in _expand(name, output, base_url)}
+    found = {file.identity: file for name in names for file in _expand(name, output, base_url)}
     if not found:
         raise InputError(
             f"There are no files in {storage.public(', '.join(names)) or 'the input'}."
@@ -112,7 +127,8 @@ def _on_disk(path: str, output: str) -> list[SourceFile] | None:
 
 def _remote(uri: str, output: str) -> list[SourceFile] | None:
     if storage.is_web(uri):
-        return [SourceFile(uri, _USUAL_ARCHIVE)]
+        # With nothing to tell a change by, every run reads it again.
+        return [SourceFile(uri, _USUAL_ARCHIVE, stamp=web.stamp(uri) or uuid.uuid4().hex)]
     try:
         found = _inside(uri)
         if found is None and glob.has_magic(uri):

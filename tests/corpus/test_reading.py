@@ -214,6 +214,21 @@ def test_parquet(read, tmp_path):
     assert reasons(read(data[:-50])[1]) == ["damaged file"]
 
 
+@pytest.mark.parametrize("name", ["rows", "rows.parquet", "rows.parquet.gz"])
+def test_compressed_parquet(read, tmp_path, name):
+    lines = [f"The rotor {random.Random(n).getrandbits(200)} turns." for n in range(6000)]
+    pq.write_table(pa.table({"text": lines}), tmp_path / "bare", compression="none")
+    assert texts(read(gzip.compress((tmp_path / "bare").read_bytes()), name)[0]) == lines
+
+
+def test_a_source_holds_no_secret(read):
+    url = "https://bob:pw@a.test/a?X-Amz-Signature=s&id=1&access_token=s"
+    kept, rejected, _ = read(
+        crawls.conversion(url, "Wind.") + crawls.response(url, "", "image/png")
+    )
+    assert [row.source for row in kept + rejected] == ["https://a.test/a?id=1"] * 2
+
+
 def test_conllu(read):
     rows = [
         "# newdoc id = http://a.test/1",

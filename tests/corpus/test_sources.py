@@ -13,6 +13,7 @@ from mwtsyn_spark.config import ReadingConfig
 from mwtsyn_spark.corpus.reading import FileReader
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.thesaurus import decisions
 
 
 def write(folder, *names):
@@ -63,6 +64,16 @@ def test_the_output_is_not_corpus(tmp_path):
     assert list(outcomes(tmp_path / "out", output=tmp_path / "out")) == ["b", "corpus/a"]
 
 
+def test_our_decisions_and_training_are_not_corpus_but_the_users_are(tmp_path):
+    write(tmp_path, "train.json", "runs/r/manifest.json", "decisions/appeal.txt")
+    decisions.store(str(tmp_path), [])
+    (tmp_path / "train").symlink_to("runs/r")
+    assert list(outcomes(tmp_path, output=tmp_path)) == ["decisions/appeal.txt"]
+    (tmp_path / "train").unlink()
+    write(tmp_path, "train/a")
+    assert list(outcomes(tmp_path, output=tmp_path)) == ["decisions/appeal.txt", "train/a"]
+
+
 def test_missing_and_empty(tmp_path):
     with pytest.raises(InputError, match="No such file"):
         list_files([tmp_path / "*.txt"], "/nowhere")
@@ -95,6 +106,36 @@ def test_an_archive_in_place_of_a_list_and_no_signature_in_its_name(tmp_path, se
     (tmp_path / "a.wet.gz").write_bytes(crawls.conversion("http://a.test/", "Wind."))
     signed = f"{server}/a.wet.gz?Signature=secret"
     assert outcomes(server, signed, base_url=server) == {"a.wet.gz": "Wind."}
+
+
+def test_files_that_differ_only_in_their_query(tmp_path, server):
+    write(tmp_path, "dl")
+    files = list_files([f"{server}/dl?id={n}" for n in (1, 2, 1)], "/nowhere")
+    assert [file.name for file in files] == [f"{server}/dl"] * 2
+    readers = [FileReader(file, "en", ReadingConfig()) for file in files]
+    first, second = ({row.id for rows in reader for row in rows} for reader in readers)
+    assert first.isdisjoint(second)
+    assert files[0].version != files[1].version
+    assert readers[0].report.digest != readers[1].report.digest
+
+
+@pytest.mark.parametrize("header", ["ETag", "Last-Modified", "Content-Length", "Server"])
+def test_a_url_is_versioned_by_what_its_server_says(server, monkeypatch, header):
+    def version(value):
+        def answer(handler):
+            handler.send_response_only(200)
+            handler.send_header(header, value)
+            handler.end_headers()
+
+        monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", answer)
+        return list_files([f"{server}/a.txt"], "/nowhere")[0].version
+
+    assert version("1") != version("2")
+    assert (version("1") == version("1")) == (header != "Server")
+
+
+def test_a_missing_url_is_reported_by_reading(server):
+    assert outcomes(server, f"{server}/gone") == {"gone": "unreadable file"}
 
 
 def test_parquet_on_the_web(tmp_path, server):
