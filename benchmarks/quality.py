@@ -23,6 +23,8 @@ from mwtsyn_spark.ranking.fusion import learning
 from mwtsyn_spark.ranking.fusion.knowledge import Space
 from mwtsyn_spark.ranking.fusion.model import take
 from mwtsyn_spark.ranking.search import nearest
+from mwtsyn_spark.text.language import Kind, language
+from mwtsyn_spark.text.terms import normalise
 
 FOLDS = 4
 DOMAINS = {
@@ -67,10 +69,16 @@ def mean_ap(ranked, pairs):
     return 100 * (1 / best).sum() / len(np.unique(pairs[:, 0])) if len(pairs) else np.nan
 
 
-def no_word_in_common(references):
-    ours, theirs = references.queries.words, references.synonyms.words
-    shared = ((ours[:, :, None] == theirs[:, None, :]) & (ours > 1)[:, :, None]).any(axis=(1, 2))
-    return id_pairs(references)[~shared]
+def no_word_in_common(references, lang):
+    def words(text):
+        return {
+            key for key in normalise(text, lang).keys if language(lang).kind(key) <= Kind.NUMBER
+        }
+
+    texts = zip(
+        references.queries.text.to_pylist(), references.synonyms.text.to_pylist(), strict=True
+    )
+    return id_pairs(references)[[words(a).isdisjoint(words(b)) for a, b in texts]]
 
 
 def apply(table, training, without=()):
@@ -101,7 +109,8 @@ def by_domain(table, concept):
 
 
 def unseen(table, concept, term_ids):
-    return table[~table["query_id"].map(concept).isin(concept.reindex(term_ids).dropna())]
+    kindred = table["query_id"].map(concept).isin(concept.reindex(term_ids).dropna())
+    return table[~kindred & ~table["query_id"].isin(term_ids)]
 
 
 def baselines(corpus, lists, output, spark):
@@ -137,7 +146,7 @@ def main():
     parser.add_argument("--ablations", action="store_true")
     options = parser.parse_args()
     os.environ["DATA"] = str(data := options.data.absolute())
-    spark, config = start(), load(None)
+    spark, config = start(1 << 25), load(None)
     corpora = read_corpora(Path(__file__).parents[1] / "training" / "corpora.toml")
     tables, lists = prepare(corpora, options.work, config, spark)
     concept = concepts(lists)
@@ -146,9 +155,9 @@ def main():
         for name, corpus in corpora.items()
     }
 
-    def record(column, ranked, pairs_of=lambda some: id_pairs(some.synonyms)):
+    def record(column, ranked, pairs_of=lambda name: id_pairs(lists[name].synonyms)):
         for name, some in ranked.groupby("corpus"):
-            rows[name][column] = mean_ap(some, pairs_of(lists[name]))
+            rows[name][column] = mean_ap(some, pairs_of(name))
 
     def default(results):
         """Each corpus as the variant that its language gets by default."""
@@ -162,11 +171,21 @@ def main():
     }
     record("new terms", ranked := default(folded))
     record("new terms, corpus only", folded["corpus"])
-    record("new terms, no common word", ranked, lambda some: no_word_in_common(some.synonyms))
+    record(
+        "new terms, no common word",
+        ranked,
+        lambda name: no_word_in_common(lists[name].synonyms, name[:2]),
+    )
     record(
         "acronyms",
         ranked[ranked["relation"] == "acronym"],
-        lambda some: id_pairs(some.acronyms),
+        lambda name: id_pairs(lists[name].acronyms),
+    )
+    shown = ranked.groupby(["corpus", "query_id"]).head(config.ranking.top)
+    record(
+        "acronyms, within --top",
+        shown[shown["relation"] == "acronym"],
+        lambda name: id_pairs(lists[name].acronyms),
     )
     abroad = {
         v: pd.concat([apply(*split) for split in by_domain(t, concept)], ignore_index=True)
@@ -175,8 +194,10 @@ def main():
     record("new domain", default(abroad))
     record("new domain, corpus only", abroad["corpus"])
 
+    print(pd.DataFrame(rows).round(1).to_string(na_rep="-"), flush=True)
+
     # The small lists are only reported on. One model serves them all, with their concepts removed.
-    small = {}
+    small, rows = {}, {}
     for name, (folder, file) in REPORTED.items():
         corpus = Corpus(
             input=str(data / folder / "corpus"),
@@ -196,7 +217,9 @@ def main():
     record("new terms", default(scored))
     record("new terms, corpus only", scored["corpus"])
     record(
-        "new terms, no common word", default(scored), lambda some: no_word_in_common(some.synonyms)
+        "new terms, no common word",
+        default(scored),
+        lambda name: no_word_in_common(lists[name].synonyms, name[:2]),
     )
     print(pd.DataFrame(rows).round(1).to_string(na_rep="-"), flush=True)
 
@@ -210,7 +233,7 @@ def main():
             test, train = next(
                 split for split in by_domain(table, concept) if "en-agri" in set(split[0]["corpus"])
             )
-            record(f"new domain, without {column}", apply(test, train, without))
+            record(f"new domain, without features of {column}", apply(test, train, without))
         print(pd.DataFrame(rows).dropna(axis=1).round(1).to_string())
 
 

@@ -120,7 +120,7 @@ class RankingConfig(Section):
         description="For `fusion`: a hub model, a folder, or `none`. "
         "Unset: MiniLM for English, none for French.",
     )
-    model: str | None = Field(
+    model: Uri | None = Field(
         None, description="For `fusion`: a file from `mwtsyn train`. Unset: the shipped model."
     )
     max_candidates: int = Field(

@@ -16,6 +16,8 @@ from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.errors import InputError
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
+# The weights that the shipped ranker was trained with.
+_REVISIONS = {DEFAULT: "751bff37182d3f1213fa05d7196b954e230abad9"}
 ENCODED = pa.schema({"row": pa.int64(), "vector": pa.binary()})
 
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -104,8 +106,11 @@ def _download(repository: str, file: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     # The cached copy comes first: a nightly job must not change model, or fail, with the hub.
-    cached = try_to_load_from_cache(repository, file)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+    revision = _REVISIONS.get(repository)
+    cached = try_to_load_from_cache(repository, file, revision=revision)
+    return Path(
+        cached if isinstance(cached, str) else hf_hub_download(repository, file, revision=revision)
+    )
 
 
 def encode(spark: SparkSession, encoder: Encoder, texts: pa.Array, tasks: int) -> DataFrame:

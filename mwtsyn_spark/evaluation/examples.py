@@ -49,11 +49,14 @@ class Lists:
 
 def read_verdicts(file: storage.Location) -> dict[Pair, int]:
     """Lines of a term, a candidate, and what the candidate is to the term."""
-    verdicts = {}
-    for at, (line, cells) in enumerate(read_rows(file)):
+    verdicts, headers = {}, 0
+    for line, row in read_rows(file):
+        cells = [cell for cell in row if cell]
         if len(cells) >= 3 and cells[2].lower() in VERDICTS:
             verdicts[cells[0], cells[1]] = VERDICTS[cells[2].lower()]
-        elif verdicts or at > 3:  # above that, a title or a header
+        elif verdicts or (
+            len(cells) > 1 and (headers := headers + 1) > 1
+        ):  # a title and one header pass
             raise InputError(
                 f"{file}, line {line}: expected a term, a candidate, "
                 f"and one of {', '.join(VERDICTS)}."

@@ -16,7 +16,8 @@ _SHARED = ("arrays.py", "kernels.py", "tables.py")
 _LIBRARIES = {
     "text": ("simplemma", "chardet", "resiliparse"),
     "corpus": ("warcio",),
-    "embeddings": ("gensim", "numpy"),
+    "embeddings": ("gensim", "numpy", "onnxruntime", "tokenizers"),
+    "ranking": ("lightgbm", "rapidfuzz", "scipy"),
 }
 
 

@@ -32,19 +32,18 @@ def inputs(stages: Stages) -> Any:
 
 
 def describe(stages: Stages) -> Facts:
-    """For the manifest: exactly which encoder and which model ranked."""
+    """For the manifest: which encoder and model ranked, and among how many terms."""
     found = encoder(stages)
-    digest = fingerprint(_model(stages.config, found))
+    digest = fingerprint(trees(stages))
     return {
         "encoder": found and found.identity,
-        "model": {"file": stages.config.ranking.model, "hash": digest},
+        "model": digest,
+        "candidates": len(pool(stages)),
     }
 
 
 def maker(stages: Stages) -> Maker:
-    return partial(
-        Fusion, knowledge=knowledge(stages), model=_model(stages.config, encoder(stages))
-    )
+    return partial(Fusion, knowledge=knowledge(stages), model=trees(stages))
 
 
 def evidence_tables(stages: Stages) -> list[Table]:
@@ -70,6 +69,11 @@ def knowledge(stages: Stages) -> Knowledge:
 @once
 def encoder(stages: Stages) -> encoding.Encoder | None:
     return _fetch(stages.config)
+
+
+@once
+def trees(stages: Stages) -> model.Model:
+    return _model(stages.config, encoder(stages))
 
 
 @once

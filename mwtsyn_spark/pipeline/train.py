@@ -19,7 +19,7 @@ from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdic
 from mwtsyn_spark.pipeline import fusion
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
-from mwtsyn_spark.pipeline.session import Session
+from mwtsyn_spark.pipeline.session import Session, use_hadoop
 from mwtsyn_spark.pipeline.stages import Stages
 from mwtsyn_spark.ranking.fusion import learning, model
 from mwtsyn_spark.ranking.fusion.ranker import Examiner
@@ -27,7 +27,7 @@ from mwtsyn_spark.storage import Location
 from mwtsyn_spark.text.decoding import decode
 from mwtsyn_spark.text.lists import read_pairs
 
-FEWEST_TERMS, FEWEST_VERDICTS = 10, 500
+FEWEST_TERMS, FEWEST_VERDICTS = 10, 200
 
 
 class Corpus(Section):
@@ -42,12 +42,17 @@ class Corpus(Section):
 class Trained:
     file: str
     trained_on: dict[str, dict[str, int]]
+    own_confidence: bool
 
     def __str__(self) -> str:
         lines = [
             f"{name}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}"
             for name, counts in self.trained_on.items()
         ]
+        if not self.own_confidence:
+            lines.append(
+                f"Confidence stays as shipped: it needs {FEWEST_VERDICTS} verdicts each way."
+            )
         return "\n".join([*lines, f"Use it with: --set ranking.model={self.file}"])
 
 
@@ -61,8 +66,9 @@ def train(
     spark: SparkSession | None = None,
 ) -> Trained:
     """Write a model for `ranking.model`. The corpora's tables are kept under `output`."""
-    tables, _ = prepare(read_corpora(corpora), output, load(config, settings or {}), spark)
-    variants = {}
+    use_hadoop()
+    tables, lists = prepare(read_corpora(corpora), output, load(config, settings or {}), spark)
+    variants, judged = {}, {}
     for name, table in tables.items():
         taught = table[table["listed"] & (table["grade"] == learning.SYNONYM)]
         if (terms := taught["query_id"].nunique()) < FEWEST_TERMS:
@@ -71,7 +77,9 @@ def train(
                 f"Training needs at least {FEWEST_TERMS}, and hundreds to do well."
             )
         # Reference lists hold only terms that have a synonym, so they cannot teach confidence.
-        if (table["verdict"] >= 0).sum() >= FEWEST_VERDICTS:
+        same, other = (table["verdict"] == model.SAME).sum(), (table["verdict"] > model.SAME).sum()
+        judged[name] = min(same, other) >= FEWEST_VERDICTS
+        if judged[name]:
             variants[name] = learning.fit(table)
         else:
             variants[name] = replace(
@@ -81,11 +89,13 @@ def train(
         str(name): {
             "listed terms": rows[rows["listed"]]["query_id"].nunique(),
             "judged pairs": int((rows["verdict"] >= 0).sum()),
+            "verdicts on pairs not shortlisted": len(lists[str(name)].verdicts)
+            - int((rows["verdict"] >= 0).sum()),
         }
         for name, rows in tables["corpus"].groupby("corpus")
     }
     model.save(to, variants, trained_on)
-    return Trained(storage.absolute(to), trained_on)
+    return Trained(storage.public(storage.absolute(to)), trained_on, all(judged.values()))
 
 
 def read_corpora(file: Location) -> dict[str, Corpus]:
@@ -127,15 +137,17 @@ def prepare(
         )
         for name, corpus in corpora.items()
     }
-    for corpus in corpora.values():
-        list_files([corpus.input], storage.absolute(output))
+    configs = {name: config.model_copy(update={"lang": c.lang}) for name, c in corpora.items()}
+    for chosen in configs.values():
+        fusion.check(chosen)
+    files = list_files([corpus.input for corpus in corpora.values()], storage.absolute(output))
     parts: dict[str, list[pd.DataFrame]] = {}
     lists = {}
     with closing(Session(spark, Progress())) as session:
+        session.input_bytes = sum(file.size for file in files)
         for name, corpus in corpora.items():
-            chosen = config.model_copy(update={"lang": corpus.lang})
             with open_stages(
-                corpus.input, f"{output}/{name}", "train", chosen, session.spark
+                corpus.input, f"{output}/{name}", "train", configs[name], session.spark
             ) as stages:
                 lists[name] = Lists.match(*read[name], stages.match)
                 for variant, table in _examples(stages, lists[name]).items():

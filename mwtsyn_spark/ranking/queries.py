@@ -21,8 +21,8 @@ def match(
     texts: Sequence[str], terms: Terms, vocabulary: Vocabulary, frequencies: Frequencies
 ) -> Terms:
     """One row per text, which need not occur in the corpus. `text` stays as typed."""
-    # A list wholly in capitals says nothing about which of its words are acronyms.
-    shouts = len(texts) > 1 and "".join(texts).isupper()
+    # A list of phrases wholly in capitals says nothing about which of its words are acronyms.
+    shouts = len(texts) > 1 and "".join(texts).isupper() and " " in "".join(texts)
     options = [readings(text.lower() if shouts else text, vocabulary.lang) for text in texts]
     frequency = frequencies([reading.id for some in options for reading in some])
     chosen = [likeliest(some, frequency) for some in _known_first(options, vocabulary)]

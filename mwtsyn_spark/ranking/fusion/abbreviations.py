@@ -13,7 +13,7 @@ from mwtsyn_spark.text.language import language
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"'s\b")
-_SHORT_FORM = r"\p{Lu}[\p{Ll}\d-]{0,2}[\p{Lu}\d]|\p{Ll}\p{Lu}|\b\p{Lu}\p{Ll}{1,2}$"
+_SHORT_FORM = r"\p{Lu}[\p{Ll}\d-]{0,2}[\p{Lu}\d]|\p{Ll}\p{Lu}|^\p{Lu}\p{Ll}{1,2}$"
 
 
 def holds_short_form(texts: pa.Array) -> Array:

@@ -4,13 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from mwtsyn_spark.arrays import Array, dots, first_of_each, place_in_run, run_starts, unit
-from mwtsyn_spark.corpus.vocabulary import END_ID
 from mwtsyn_spark.ranking.fusion import abbreviations
 from mwtsyn_spark.ranking.fusion.knowledge import Described, Space
 from mwtsyn_spark.ranking.fusion.links import cells
 from mwtsyn_spark.ranking.fusion.model import Evidence
 from mwtsyn_spark.ranking.fusion.residuals import residual_evidence, split
 from mwtsyn_spark.ranking.fusion.retrieval import Shortlist
+from mwtsyn_spark.ranking.fusion.words import last_words
 from mwtsyn_spark.text.language import language
 
 _QUERY_TRAITS = (
@@ -101,12 +101,8 @@ def _sense(space: Space, queries: Described, shortlist: Shortlist) -> Evidence:
 
 def _shape(space: Space, queries: Described, query: Array, slot: Array) -> Evidence:
     ours, theirs = queries.words[query], space.pool.words[slot]
-    rows = np.arange(len(query))
     same_first = ours[:, 0] == theirs[:, 0]
-    same_last = (
-        ours[rows, (ours != END_ID).sum(axis=1) - 1]
-        == theirs[rows, (theirs != END_ID).sum(axis=1) - 1]
-    )
+    same_last = last_words(ours) == last_words(theirs)
     head_first = language(space.vocabulary.lang).head_first
     return {
         "same_head": same_first if head_first else same_last,

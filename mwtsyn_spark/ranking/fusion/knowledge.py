@@ -12,7 +12,7 @@ from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 from mwtsyn_spark.embeddings.encoder import Encoder
 from mwtsyn_spark.ranking.fusion.abbreviations import holds_short_form
 from mwtsyn_spark.ranking.fusion.links import Links
-from mwtsyn_spark.ranking.fusion.words import Words
+from mwtsyn_spark.ranking.fusion.words import Words, last_words
 from mwtsyn_spark.terms.index import Terms
 from mwtsyn_spark.text.language import Kind, language
 
@@ -108,7 +108,7 @@ class Space:
     def describe(self, terms: Terms, row: Array) -> Described:
         words = terms.content(self.vocabulary)
         text = pc.if_else(
-            row >= 0, self.terms.text.take(np.maximum(row, 0)), pc.utf8_lower(terms.text)
+            row >= 0, self.terms.text.take(np.maximum(row, 0)), _as_written(terms.text)
         )
         known = (row >= 0)[:, None]
         context = unit(self._near[row] @ self.words.vectors)
@@ -145,7 +145,7 @@ class Space:
     def _traits(self, terms: Terms, row: Array, text: pa.Array, words: Array) -> dict[str, Array]:
         vocabulary, used = self.vocabulary, words != END_ID
         size = used.sum(axis=1)
-        first, last = words[:, 0], words[np.arange(len(words)), size - 1]
+        first, last = words[:, 0], last_words(words)
         head, tail = (first, last) if language(vocabulary.lang).head_first else (last, first)
         capitals = pc.count_substring_regex(text, r"\p{Lu}").to_numpy()
         letters = pc.utf8_length(text).to_numpy()
@@ -178,6 +178,12 @@ class Space:
         for name, values in self.knowledge.boundaries.items():
             traits[name] = np.where(row >= 0, values[row], np.nan)
         return {name: values.astype(np.float32) for name, values in traits.items()}
+
+
+def _as_written(typed: pa.Array) -> pa.Array:
+    """Of a term that the corpus lacks: capitals are kept only where they mark an abbreviation."""
+    shouted = pc.and_(pc.utf8_is_upper(typed), pc.match_substring(typed, " ")).to_numpy(False)
+    return pc.if_else(holds_short_form(typed) & ~shouted, typed, pc.utf8_lower(typed))
 
 
 def _main_axes(vectors: Array, size: int) -> Array:

@@ -31,12 +31,12 @@ _RANKER = {
 _ON_VERDICTS = {
     "extra_trees": True,
     "num_leaves": 16,
-    "learning_rate": 0.06,
-    "min_data_in_leaf": 12,
+    "learning_rate": 0.07,
+    "min_data_in_leaf": 10,
     "feature_fraction": 0.3,
     "lambda_l2": 5,
 }
-_JUDGE = _ON_VERDICTS | {"objective": "binary", "num_iterations": 400}
+_JUDGE = _ON_VERDICTS | {"objective": "binary", "num_iterations": 700, "num_leaves": 24}
 _RELATER = _ON_VERDICTS | {
     "objective": "multiclass",
     "num_class": 3,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mwtsyn_spark import storage
-from mwtsyn_spark.arrays import Array, place_in_run
+from mwtsyn_spark.arrays import Array, first_of_each, place_in_run
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.ranking.search import Scored
 
@@ -23,6 +23,7 @@ _SECOND_LOOK = 40
 """The judge can reorder this many of the ranker's best. Fixed, so that `--top` changes no rank."""
 _JUDGE_WEIGHT = 0.35
 _LEAST_CONFIDENCE = 1e-3
+_SURE, _SURE_BY_RANK = 0.8, 4
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class Model:
         score = score[rows] + _JUDGE_WEIGHT * np.log(
             np.maximum(confidence * looked_at, _LEAST_CONFIDENCE)
         )
+        score = _lift(
+            query[rows], score, np.where(looked_at & (confidence >= _SURE), confidence, 0)
+        )
         best = Scored(query[rows], candidate[rows], score).best_rows(depth)
         return rows[best], score[best], confidence[best]
 
@@ -61,6 +65,14 @@ class Model:
             | (tied & (confidence >= 0.04))
         )
         return np.where((evidence["short_form"] > 0) & same, "acronym", _RELATIONS[likeliest])
+
+
+def _lift(query: Array, score: Array, sure: Array) -> Array:
+    """The ranker puts acronyms after synonyms. What the judge is sure of must stay in sight."""
+    leading = first_of_each(query, _SURE_BY_RANK, (-score,))
+    bar = np.full(query.max() + 1, np.inf)
+    np.minimum.at(bar, query[leading], score[leading])
+    return np.where(sure > 0, np.maximum(score, bar[query] + sure / 100), score)
 
 
 def take(evidence: Evidence, rows: Array) -> Evidence:
@@ -91,20 +103,26 @@ def load(file: storage.Location | None, with_encoder: bool) -> Model:
     data = (
         storage.read_input(file) if file else files(__package__).joinpath("model.json").read_bytes()
     )
+    name = storage.public(str(file))
     try:
         content = json.loads(data)
         version, variants = content["format"], content["variants"]
         if version != FORMAT:
             raise InputError(
-                f"{file} is a model of format {version}, not {FORMAT}. Train it again."
+                f"{name} is a model of format {version}, not {FORMAT}. Train it again."
             )
         if variant(with_encoder) not in variants:
             raise InputError(
-                f"{file} was trained without an encoder. Add --set ranking.encoder=none."
+                f"{name} was trained without an encoder. Add --set ranking.encoder=none."
             )
-        return Model(**variants[variant(with_encoder)])
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{file} is not a model that `mwtsyn train` wrote.") from None
+        model = Model(**variants[variant(with_encoder)])
+        for trees in vars(model).values() if file else ():
+            _booster(trees)  # so that damaged trees are met now, not in the job's last stage
+        return model
+    except InputError:
+        raise
+    except Exception:  # JSON and LightGBM each have errors of their own
+        raise InputError(f"{name} is not a model that `mwtsyn train` wrote.") from None
 
 
 def save(file: storage.Location, variants: dict[str, Model], trained_on: Any) -> None:

@@ -18,7 +18,7 @@ def reasons(evidence: Evidence) -> list[list[str]]:
         for row, value in zip(rows.tolist(), values[rows].tolist(), strict=True):
             if len(found[row]) < _MOST:
                 found[row].append(wording.format(value))
-    return found
+    return [some or ["only loosely alike"] for some in found]
 
 
 def _tests(evidence: Evidence) -> Iterator[tuple[Array, str, Array]]:

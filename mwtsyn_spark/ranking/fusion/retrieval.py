@@ -11,6 +11,7 @@ from mwtsyn_spark.arrays import Array, dots
 from mwtsyn_spark.corpus.vocabulary import END_ID
 from mwtsyn_spark.ranking.fusion import abbreviations
 from mwtsyn_spark.ranking.fusion.knowledge import Described, Space
+from mwtsyn_spark.ranking.fusion.words import last_words
 from mwtsyn_spark.ranking.search import Scored, joined, nearest
 
 # The weight of each view in the search, with an encoder and without.
@@ -47,7 +48,8 @@ class Retrieval:
             (order[:cut], self._searched[:cut], _MULTIPLE),
             (order[cut:], self._searched[cut:], _SINGLE),
         ]
-        self._short_forms, self._long_forms = defaultdict(list), defaultdict(list)
+        self._short_forms: dict[str, list[int]] = defaultdict(list)
+        self._long_forms: dict[str, list[int]] = defaultdict(list)
         for slot, (short, key) in self._abbreviation_keys(pool):
             (self._short_forms if short else self._long_forms)[key].append(slot)
 
@@ -130,9 +132,7 @@ class Retrieval:
         generator" on its first letter and last word.
         """
         initials = abbreviations.initials(terms.words, self._space.words.spelling).tolist()
-        last = terms.words[
-            np.arange(len(initials)), (terms.words != END_ID).sum(axis=1) - 1
-        ].tolist()
+        last = last_words(terms.words).tolist()
         for row, short in enumerate(terms.short.tolist()):
             if short:
                 yield row, (True, abbreviations.letters(terms.text[row].as_py()))

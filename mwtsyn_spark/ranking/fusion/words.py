@@ -59,6 +59,10 @@ class Words:
         return unit(self.grams(words) @ self._gram_vectors)
 
 
+def last_words(words: Array) -> Array:
+    return words[np.arange(len(words)), (words != END_ID).sum(axis=1) - 1]
+
+
 def _letter_grams(lines: str) -> sparse.csr_array:
     """Per line, a unit row of hashed trigrams. A word's start is marked, but not its end."""
     letters = np.frombuffer(f"\n{lines}\n\n".encode("utf-32-le"), np.uint32).astype(np.int64)

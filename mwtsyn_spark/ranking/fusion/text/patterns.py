@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
 from mwtsyn_spark import kernels
@@ -99,7 +100,8 @@ def match_block(
 def _merge(matches: pa.Table) -> pa.Table:
     """One row per key, with its counts summed and its cheapest sentence."""
     key = matches["key"].to_numpy()
-    order = np.lexsort((matches["cost"].to_numpy(), key))
+    preference = [(name, "ascending") for name in ("key", "cost", "source", "sentence")]
+    order = pc.sort_indices(matches, preference).to_numpy()
     starts = run_starts(key[order])
     sums = {
         name: np.add.reduceat(matches[name].to_numpy()[order], starts)
