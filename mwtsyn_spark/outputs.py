@@ -37,17 +37,17 @@ class Run:
 
     @classmethod
     def open(cls, output: storage.Location, manifest: str = "latest.json") -> "Run":
-        root = storage.absolute(output)
+        root, name = storage.absolute(output), storage.public(str(output))
         try:
             content = json.loads(storage.read(f"{root}/{manifest}"))
             version = content["format_version"]
         except (FileNotFoundError, NotADirectoryError):
-            raise InputError(f"{output} holds no finished run: it has no {manifest}.") from None
+            raise InputError(f"{name} holds no finished run: it has no {manifest}.") from None
         except (ValueError, KeyError, TypeError):
-            raise InputError(f"{root}/{manifest} is not a manifest that mwtsyn wrote.") from None
+            raise InputError(f"{name}/{manifest} is not a manifest that mwtsyn wrote.") from None
         if version > FORMAT_VERSION:
             raise InputError(
-                f"{output} is in format {version}, and this release reads up to {FORMAT_VERSION}. "
+                f"{name} is in format {version}, and this release reads up to {FORMAT_VERSION}. "
                 "Upgrade mwtsyn."
             )
         return cls(root, content)

@@ -17,6 +17,10 @@ TESTS = Path(__file__).parent
 TBX_SCHEMAS = TESTS.parents[1] / "shared" / "formats"
 
 
+def tbx_schemas():
+    return Path(os.environ.get("MWTSYN_TBX_SCHEMAS") or TBX_SCHEMAS)
+
+
 def lucene_search(rules, documents):
     """For each document, those that a search for its text finds. Fails if a rule is refused."""
     jars = [
@@ -41,12 +45,13 @@ def lucene_search(rules, documents):
 
 
 def validate_tbx(*files):
-    if not TBX_SCHEMAS.is_dir() or not shutil.which("jing"):
-        pytest.skip("needs jing, and LTAC Global's TBX schemas beside the checkout")
-    command = ["jing", TBX_SCHEMAS / "TBXcoreStructV03.rng", *files]
+    schemas = tbx_schemas()
+    if not schemas.is_dir() or not shutil.which("jing"):
+        pytest.skip("needs jing, and LTAC Global's TBX schemas in $MWTSYN_TBX_SCHEMAS")
+    command = ["jing", schemas / "TBXcoreStructV03.rng", *files]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
-    rules = etree.parse(TBX_SCHEMAS / "TBX-Basic_DCA.sch").iterfind(".//{*}rule")
+    rules = etree.parse(schemas / "TBX-Basic_DCA.sch").iterfind(".//{*}rule")
     # The Schematron is XPath 2. Its assertions on what we write are XPath 1 but for one idiom.
     names = {"tbx": "urn:iso:std:iso:30042:ed-2"}
     trees = list(map(etree.parse, files))

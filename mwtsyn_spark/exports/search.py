@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.text.language import language
+from mwtsyn_spark.text.words import lexicon
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED
 from mwtsyn_spark.thesaurus.printing import printable
 from mwtsyn_spark.thesaurus.terms import distinct
@@ -33,7 +34,11 @@ def rules(concepts: list[Concept], lang: str) -> Rules:
         kept = [member for member, fault in zip(concept.members, faults, strict=True) if not fault]
         made.left_out.update(filter(None, faults))
         spellings = [member.term.text for member in kept]
-        spellings += [spelling for member in kept for spelling in member.term.spellings]
+        for member in kept:
+            usable = [s for s in member.term.spellings if not _reads_as_word(s, member, lang)]
+            spellings += usable
+            if lost := len(member.term.spellings) - len(usable):  # "GAs", of GA
+                made.left_out["spellings of acronyms that are ordinary words"] += lost
         entries = distinct(map(printable, spellings))
         if len(kept) >= min(2, len(concept.members)) and len(entries) > 1:
             made.by_id[concept.id] = ", ".join(_SYNTAX.sub(r"\\\g<0>", entry) for entry in entries)
@@ -46,10 +51,19 @@ def _fault(member: Member, lang: str) -> str | None:
     text = member.term.text
     if not _WORD.search(text):
         return "terms without a letter or digit, which Lucene refuses"
-    # Search ignores case, so ALL would find every document with "all".
-    if member.status != ACCEPTED and language(lang).is_closed(text.lower()):
-        return "acronyms spelled like a function word (accept one to include it)"
+    if _reads_as_word(text, member, lang):
+        return "acronyms spelled like an ordinary word (accept one to include it)"
     return None
+
+
+def _reads_as_word(spelling: str, member: Member, lang: str) -> bool:
+    """Search ignores case, so AIDS would find every document on hearing aids."""
+    if member.status == ACCEPTED:
+        return False
+    lower = spelling.lower()
+    # One that the corpus mostly writes in lower case, like "laser", is that word.
+    is_cased = member.is_acronym and not member.term.text.islower()
+    return language(lang).is_closed(lower) or (is_cased and lexicon(lang).knows(lower))
 
 
 def solr(made: Rules) -> bytes:

@@ -14,28 +14,39 @@ class Written:
     lines: list[str]
 
     def __str__(self) -> str:
-        return "\n".join(self.lines)
+        return storage.public("\n".join(self.lines))
 
 
 def write(target: storage.Location, data: bytes) -> None:
     """All or nothing, and never over a person's decisions."""
-    # Writing is a rename, which would replace a link, or a device like /dev/stdout.
-    place = os.path.realpath(storage.absolute(target)) if storage.is_local(target) else target
-    if os.path.exists(target) and not os.path.isfile(place):
-        raise InputError(f"{target} is not a plain file. Give --to a file's name.")
+    check(target)
     try:
-        _check(target)
-        storage.write(place, data)
+        storage.write(_place(target), data)
     except OSError as error:
-        raise InputError(f"Cannot write {target}: {error}") from None
+        raise _unwritable(target, error) from None
 
 
-def _check(target: storage.Location) -> None:
+def check(target: storage.Location) -> None:
+    """Refuses a file that must not be replaced."""
+    name = storage.public(str(target))
+    if os.path.exists(target) and not os.path.isfile(_place(target)):
+        raise InputError(f"{name} is not a plain file. Give --to a file's name.")
     try:
         present = storage.read(target)
     except FileNotFoundError:
         return
+    except OSError as error:
+        raise _unwritable(target, error) from None
     if present.startswith(b"PAR1"):  # as stored decisions are
-        raise InputError(f"{target} is a Parquet table, so it was left alone. Choose another name.")
+        raise InputError(f"{name} is a Parquet table, so it was left alone. Choose another name.")
     if holds_decisions(present):
-        raise InputError(f"{target} holds decisions, so it was left alone. Choose another name.")
+        raise InputError(f"{name} holds decisions, so it was left alone. Choose another name.")
+
+
+def _place(target: storage.Location) -> storage.Location:
+    # Writing is a rename, which would replace a link, or a device like /dev/stdout.
+    return os.path.realpath(storage.absolute(target)) if storage.is_local(target) else target
+
+
+def _unwritable(target: storage.Location, error: OSError) -> InputError:
+    return InputError(storage.public(f"Cannot write {target}: {error}"))

@@ -16,6 +16,7 @@ from mwtsyn_spark.config import Config, Section, load
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdicts
+from mwtsyn_spark.exports import targets
 from mwtsyn_spark.pipeline import fusion
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
@@ -67,6 +68,7 @@ def train(
 ) -> Trained:
     """Write a model for `ranking.model`. The corpora's tables are kept under `output`."""
     use_hadoop()
+    targets.check(to)
     tables, lists = prepare(read_corpora(corpora), output, load(config, settings or {}), spark)
     variants, judged = {}, {}
     for name, table in tables.items():

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from mwtsyn_spark import storage
@@ -24,7 +25,11 @@ MAX_BYTES = 512 << 20
 _SHOWN_FAULTS = 10
 
 _REQUIRED = ["term", "candidate", "decision"]
-_ALIASES = {"query": "term", "terme": "term", "synonym": "candidate", "synonyme": "candidate"}
+_ALIASES = {
+    "term": "query|terme",
+    "candidate": "candidat|synonyme?",
+    "decision": r"decisions?([\W_].*)?",  # "decision (Anna)"
+}
 _VERDICTS = {
     word: verdict
     for verdict, words in {
@@ -41,16 +46,17 @@ Record = dict[str, str]
 
 def read_decisions(file: storage.Location, lang: str) -> list[Decision]:
     """All of them, or an InputError that names each row at fault."""
-    data, now = storage.read_input(file), datetime.now(UTC)
+    data, name = storage.read_input(file), storage.public(str(file))
+    now, saved = datetime.now(UTC), _saved(file)
     if len(data) > MAX_BYTES:
-        raise InputError(f"{file} is over {MAX_BYTES >> 20} MB. Keep only the decided rows.")
-    if not (tables := _tables(data, str(file))):
-        raise InputError(f"{file} has no header with the columns term, candidate and decision.")
+        raise InputError(f"{name} is over {MAX_BYTES >> 20} MB. Keep only the decided rows.")
+    if not (tables := _tables(data, name)):
+        raise InputError(f"{name} has no header with the columns term, candidate and decision.")
     faults = []
     said: dict[Pair, list[tuple[str, Decision]]] = defaultdict(list)
-    for place, record in _decided(tables):
+    for place, record in _decided(tables, name):
         try:
-            decision = _decision(record, lang, now)
+            decision = _decision(record, lang, now, saved)
             said[decision.key(lang)].append((place, decision))
         except ValueError as error:
             faults.append(f"{place}: {error}")
@@ -60,7 +66,7 @@ def read_decisions(file: storage.Location, lang: str) -> list[Decision]:
             faults.append(f"{rows[0][1].term!r} and {rows[0][1].candidate!r} are {places}.")
     if faults:
         more = [f"and {len(faults) - _SHOWN_FAULTS:,} more."] * (len(faults) > _SHOWN_FAULTS)
-        raise InputError("\n  ".join([f"Cannot use {file}:", *faults[:_SHOWN_FAULTS], *more]))
+        raise InputError("\n  ".join([f"Cannot use {name}:", *faults[:_SHOWN_FAULTS], *more]))
     return [decision for rows in said.values() for _, decision in rows]
 
 
@@ -71,9 +77,20 @@ def holds_decisions(data: bytes) -> bool:
     except InputError:
         return is_workbook(data)  # one with a password, say
     try:
-        return any(_decided(tables))
+        return any(_decided(tables, ""))
     except InputError:
         return True
+
+
+def _saved(file: storage.Location) -> datetime | None:
+    """None where nothing says when: on the web, or for a pipe."""
+    if storage.is_web(str(file)):
+        return None
+    system, path = storage.resolve(file)
+    info = system.get_file_info(path)
+    return (
+        datetime.fromtimestamp(info.mtime_ns / 1e9, UTC) if info.is_file and info.mtime_ns else None
+    )
 
 
 def _tables(data: bytes, name: str) -> list[Table]:
@@ -86,10 +103,15 @@ def _plain(cell: str) -> str:
 
 
 def _header(cells: Cells) -> list[str] | None:
-    if "cision" not in "".join(cells).lower():  # spares most rows the rest
+    joined = "".join(cells).lower()
+    if "cision" not in joined and "status" not in joined:  # spares most rows the rest
         return None
-    names = [_ALIASES.get(name, name).replace(" ", "_") for name in map(_plain, cells)]
-    return names if set(_REQUIRED) <= set(names) else None
+    names = [_plain(cell).replace(" ", "_") for cell in cells]
+    for column, aliases in _ALIASES.items():
+        if column not in names:
+            names = [column if re.fullmatch(aliases, name) else name for name in names]
+    is_header = {"term", "candidate"} <= set(names) and {"decision", "status"} & set(names)
+    return names if is_header else None
 
 
 def _is_bare_row(cells: Cells) -> bool:
@@ -97,22 +119,46 @@ def _is_bare_row(cells: Cells) -> bool:
     return len(cells) >= 3 and bool(re.fullmatch("(accept|reject)(ed)?", cells[2].lower()))
 
 
-def _decided(tables: list[Table]) -> Iterator[tuple[str, Record]]:
+def _decided(tables: list[Table], name: str) -> Iterator[tuple[str, Record]]:
     for rows in tables:
         top, rows = itertools.tee(rows)
         has_header = any(_header(cells) for _, cells in itertools.islice(top, TITLE_ROWS))
         del top  # or it would keep every row
         names = [] if has_header else _REQUIRED
         for place, cells in rows:
-            if header := _header(cells):  # files pasted end to end have several
+            header = _header(cells)
+            # Files pasted end to end have several. A pair can look like a loosely named one.
+            if header and (not names or "decision" in map(_plain, cells)):
                 names = header
-            elif (record := dict(zip(names, cells, strict=False))).get("decision"):
+                if repeated := [c for c in (*_REQUIRED, "decided") if names.count(c) > 1]:
+                    raise InputError(
+                        f"{name}, {place}: more than one column is `{repeated[0]}`. Keep one."
+                    )
+                continue
+            record = dict(zip(names, cells, strict=False))
+            if record.get("decision") or _misplaced(record, "decision" in names):
                 yield place, record
 
 
-def _decision(record: Record, lang: str, now: datetime) -> Decision:
+def _misplaced(record: Record, has_decision: bool) -> list[str]:
+    """The columns beside `decision` in which someone typed a verdict."""
+    # An export writes these two itself.
+    exported = {("status", ACCEPTED), ("status", REJECTED)} if has_decision else set()
+    return [
+        column
+        for column, cell in record.items()
+        if column.startswith(("status", "decision"))
+        and (column, cell) not in exported
+        and _plain(cell) in _VERDICTS
+    ]
+
+
+def _decision(record: Record, lang: str, now: datetime, saved: datetime | None) -> Decision:
     if (version := record.get("format_version", "")).isdecimal():
         check_version(int(version), "The file")
+    if not record.get("decision"):
+        columns = " or ".join(f"`{column}`" for column in _misplaced(record, False))
+        raise ValueError(f"a verdict in {columns} is not read. Move it to a `decision` column.")
     verdict = _VERDICTS.get(_plain(record["decision"]))
     if not verdict:
         raise ValueError(
@@ -122,15 +168,18 @@ def _decision(record: Record, lang: str, now: datetime) -> Decision:
     term, candidate = (tidy(record.get(column, "")) for column in ("term", "candidate"))
     if not normalise(term, lang).keys or not normalise(candidate, lang).keys:
         raise ValueError(f"a decision needs two terms, not {term!r} and {candidate!r}.")
-    return Decision(term, candidate, verdict, _time(record.get("decided", ""), now))
+    decision = Decision(term, candidate, verdict, now, "command")
+    # A clock that runs fast must not make a decision impossible to overturn.
+    if record.get("decided") and (time := _time(record["decided"])) <= now:
+        return replace(decision, decided=time, dated_by="row")
+    return replace(decision, decided=saved, dated_by="file") if saved and saved <= now else decision
 
 
-def _time(cell: str, now: datetime) -> datetime:
+def _time(cell: str) -> datetime:
     try:
-        time = datetime.fromisoformat(cell.upper()) if cell else now
+        time = datetime.fromisoformat(cell.upper())
     except ValueError:
         raise ValueError(
             f"{cell!r} is not a time like 2030-01-31T09:00:00Z. Empty the `decided` cell."
         ) from None
-    # A clock that runs fast must not make a decision impossible to overturn.
-    return min(time.replace(tzinfo=time.tzinfo or UTC), now).astimezone(UTC)
+    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)

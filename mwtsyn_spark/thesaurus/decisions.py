@@ -6,8 +6,9 @@ rewritten, so runs that overlap cannot lose each other's decisions.
 
 import uuid
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -35,6 +36,8 @@ class Decision:
     decision: str
     """UNDECIDED withdraws an earlier decision."""
     decided: datetime
+    dated_by: Literal["row", "file", "command"] = "row"
+    """Where a given decision got its time. A stored one has its own."""
 
     def key(self, lang: str) -> Pair:
         return pair(normalise(self.term, lang).id, normalise(self.candidate, lang).id)
@@ -65,19 +68,24 @@ def standing(decisions: Iterable[Decision], lang: str) -> dict[Pair, Decision]:
     return newest
 
 
-def update(kept: Iterable[Decision], given: Iterable[Decision], lang: str) -> Update:
+def update(kept: list[Decision], given: Iterable[Decision], lang: str) -> Update:
     before, result = standing(kept, lang), Update([], [], [])
+    seen = {(decision.key(lang), decision.decision) for decision in dict.fromkeys(kept)}
     for key, decision in standing(given, lang).items():
         earlier = before.get(key)
         if earlier and earlier.decision == decision.decision:
+            # Said again, it outranks what was said in between. A file's time moves with any copy.
+            if decision.dated_by == "row" and decision.decided > earlier.decided:
+                result.news.append(decision)
             continue
-        if earlier and earlier.decided > decision.decided:
+        is_replayed = decision.dated_by == "command" and (key, decision.decision) in seen
+        if earlier and (is_replayed or earlier.decided > decision.decided):
             result.outdated.append(decision)
             continue
         if earlier and earlier.decided == decision.decided:
             # A downloaded row whose verdict was edited afterwards.
             decision = replace(decision, decided=datetime.now(UTC))
-        result.news.append(decision)
+        result.news.append(replace(decision, dated_by="row"))
         if earlier and earlier.decision != UNDECIDED:
             result.reversals.append(decision)
     return result
@@ -92,7 +100,9 @@ def stored(output: str, run: Run | None) -> list[Decision]:
     rows = [row for part in parts for row in part.to_pylist()]
     for row in rows:
         check_version(row["format_version"], f"{output}/decisions")
-    return [Decision(*(row[field.name] for field in fields(Decision))) for row in rows]
+    return [
+        Decision(row["term"], row["candidate"], row["decision"], row["decided"]) for row in rows
+    ]
 
 
 def store(output: str, decisions: list[Decision]) -> None:
@@ -118,6 +128,6 @@ def to_table(decisions: Iterable[Decision], ids: Mapping[str, int]) -> pa.Table:
 def check_version(version: float, where: str) -> None:
     if version > FORMAT_VERSION:
         raise InputError(
-            f"{where} holds decisions in format {version:g}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade mwtsyn."
+            f"{storage.public(where)} holds decisions in format {version:g}, and this release "
+            f"reads up to {FORMAT_VERSION}. Upgrade mwtsyn."
         )

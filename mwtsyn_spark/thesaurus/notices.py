@@ -18,7 +18,10 @@ def tally(decisions: Iterable[Decision]) -> dict[str, int]:
 
 def describe_update(given: list[Decision], update: Update, run: Run) -> list[str]:
     if not given:
-        return ["The decisions file is empty: no row has anything in its `decision` column."]
+        return [
+            "The decisions file is empty: no row has anything in its `decision` column.",
+            "The `status` column is not read.",
+        ]
     lines = [f"The decisions file holds {count(len(given), 'decision')}, {len(update.news):,} new."]
     ids = resolve(run, spellings(update.news))
     held = frequencies(run, ids.values())

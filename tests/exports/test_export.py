@@ -6,12 +6,13 @@ import sys
 import openpyxl
 import pytest
 from made_runs import HOSTILE, WIND, Pair, concepts, publish, write_decisions
-from validators import groups, lucene_search, sheet_rows, together, validate_tbx
+from validators import groups, lucene_search, sheet_rows, tbx_schemas, together, validate_tbx
 
-from mwtsyn_spark import InputError, export, report
+from mwtsyn_spark import InputError, export, report, storage
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.exports import search
 from mwtsyn_spark.exports.export import FORMATS
+from mwtsyn_spark.pipeline.train import train
 from mwtsyn_spark.thesaurus.decision_files import read_decisions
 from mwtsyn_spark.thesaurus.printing import printable
 
@@ -99,8 +100,8 @@ def test_lucene_finds_a_document_by_its_synonym_and_no_further(tmp_path, write):
         *HOSTILE_PAIRS,
         Pair("angle d'attaque|angles d'attaque", "angle d'incidence"),
         Pair("cancer du sein", "carcinome de la glande mammaire"),
-        Pair("sclérose en plaques", "SEP", 0.9, "acronym"),
-        Pair("service en ligne", "SEP", 0.9, "acronym"),
+        Pair("imagerie par résonance magnétique", "IRM", 0.9, "acronym"),
+        Pair("institut royal de météorologie", "IRM", 0.9, "acronym"),
         Pair("pour cent", "%"),
     ]
     rules = write(publish(tmp_path / "out", pairs, lang="fr").output, "solr")
@@ -109,18 +110,35 @@ def test_lucene_finds_a_document_by_its_synonym_and_no_further(tmp_path, write):
     for one, other in sides:
         assert other in found[one]
         assert one in found[other]
-    assert found["sclérose en plaques"] == {"sclérose en plaques", "SEP"}
+    assert found["imagerie par résonance magnétique"] == {
+        "imagerie par résonance magnétique",
+        "IRM",
+    }
     assert found["gain => loss"] == {"gain => loss", "twin 5"}
 
 
-def test_an_acronym_spelled_like_a_function_word_needs_accepting(tmp_path):
-    pairs = [Pair("acute lymphoblastic leukemia", "ALL", 0.99, "acronym")]
+@pytest.mark.parametrize("acronym", ["ALL", "AIDS", "POTS", "SOD"])
+def test_an_acronym_spelled_like_a_word_needs_accepting(tmp_path, acronym):
+    pairs = [Pair("long form", acronym, 0.99, "acronym")]
     out, file = publish(tmp_path / "out", pairs).output, tmp_path / "rules.solr"
-    assert "like a function word" in str(export(out, "solr", file))
+    assert "ordinary word (accept one to include it): 1." in str(export(out, "solr", file))
     assert groups(file) == []
-    row = "ALL,acute lymphoblastic leukemia,accept"
+    row = f"{acronym},long form,accept"
     export(out, "solr", file, decisions=write_decisions(tmp_path / "d.csv", row))
-    assert groups(file) == [["acute lymphoblastic leukemia", "ALL"]]
+    assert groups(file) == [["long form", acronym]]
+
+
+def test_other_acronyms_and_words_stay_but_not_a_plural_that_is_a_word(tmp_path, write):
+    pairs = [
+        Pair("drug use", "DRU|DRUs", 0.9, "acronym"),
+        Pair("care plan update", "CAMPU|CAMPUs", 0.9, "acronym"),
+        Pair("radio detection and ranging", "radar", 0.9, "acronym"),
+    ]
+    assert groups(write(publish(tmp_path / "out", pairs).output, "solr")) == [
+        ["care plan update", "CAMPU"],
+        ["drug use", "DRU", "DRUs"],
+        ["radio detection and ranging", "radar"],
+    ]
 
 
 def test_two_accepted_spellings_of_one_term_make_a_rule(out, write, tmp_path):
@@ -200,7 +218,11 @@ def test_no_command_overwrites_decisions(out, write, format, word):
     file = write(out, format)
     fill_in(file, word)
     before = file.read_bytes()
-    for command in (lambda: export(out, "solr", file), lambda: report(out, file)):
+    for command in (
+        lambda: export(out, "solr", file),
+        lambda: report(out, file),
+        lambda: train("absent.toml", out, file),
+    ):
         with pytest.raises(InputError, match="holds decisions"):
             command()
     assert file.read_bytes() == before
@@ -231,3 +253,28 @@ def test_a_link_is_written_through_and_a_pipe_is_refused(out, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="not a plain file"):
         export(out, "solr", tmp_path / "pipe")
+
+
+@pytest.mark.parametrize(
+    "data", [b"PAR1", b"a b,c d,accept\na b,e,maybe", b"{}", b'{"format_version": 99}']
+)
+def test_no_message_shows_a_password_or_a_signature(out, tmp_path, monkeypatch, data):
+    def refuse(*_):
+        raise OSError("read-only")
+
+    place, read = "https://me:secret@a.test/f?sig=secret", storage.read
+    monkeypatch.setattr(storage, "read", lambda at: data if "a.test" in str(at) else read(at))
+    monkeypatch.setattr(storage, "write", refuse)
+    for command in (
+        lambda: export(out, "solr", place),
+        lambda: export(out, "solr", tmp_path / "f", decisions=place),
+        lambda: export(place, "solr", tmp_path / "f"),
+    ):
+        with pytest.raises(InputError, match="a.test/f") as caught:
+            command()
+        assert "secret" not in str(caught.value)
+
+
+def test_the_environment_names_the_folder_of_tbx_schemas(tmp_path, monkeypatch):
+    monkeypatch.setenv("MWTSYN_TBX_SCHEMAS", str(tmp_path))
+    assert tbx_schemas() == tmp_path

@@ -3,7 +3,7 @@ import pytest
 from made_runs import write_decisions
 
 from mwtsyn_spark import InputError
-from mwtsyn_spark.thesaurus.decision_files import read_decisions
+from mwtsyn_spark.thesaurus.decision_files import holds_decisions, read_decisions
 
 CLEAN = "term,candidate,decision\nparc éolien,site éolien,accept\npale,mât,reject\nmât,tour,\n"
 EXPECTED = [("parc éolien", "site éolien", "accepted"), ("pale", "mât", "rejected")]
@@ -23,6 +23,13 @@ def read(file):
         f"sep=,\nRevue, de mars, 2030\n,,\n{CLEAN},,\n".encode(),
         CLEAN.replace("accept", "OUI").replace("reject", "Rejeté").encode(),
         CLEAN.replace("term,candidate,decision", "Terme,Synonyme,Décision").encode(),
+        CLEAN.replace("term,candidate,decision", "terme,candidat,décision")
+        .replace(",", ";")
+        .encode(),
+        CLEAN.replace("decision", "Decision (Anna)").encode(),
+        CLEAN.replace("\n", ",x,y\n").replace("x,y", "synonym,query", 1).encode(),
+        CLEAN.replace("\n", ",accepted\n").replace("accepted", "status", 1).encode(),
+        CLEAN.replace("pale", "query,decision tree,,synonym\npale").encode(),
         CLEAN.partition("\n")[2].replace("accept", "yes").encode(),
         'n,decision,candidate,term\n"a\nb",1,site éolien,parc éolien\n,0,mât,pale'.encode(),
         CLEAN.replace("pale", "term,candidate,decision\npale").encode(),
@@ -31,6 +38,7 @@ def read(file):
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     (tmp_path / "d").write_bytes(data)
     assert read(tmp_path / "d") == EXPECTED
+    assert holds_decisions(data)
 
 
 def test_every_sheet_of_a_workbook_counts(tmp_path):
@@ -72,3 +80,22 @@ def test_another_kind_of_file_is_refused(tmp_path, data, message):
     (tmp_path / "d").write_bytes(data)
     with pytest.raises(InputError, match=message):
         read(tmp_path / "d")
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "message"),
+    [
+        ("decision,decision", "accept,", "row 1: more than one column is `decision`"),
+        ("decision (A),decision (B)", "accept,", "more than one column is `decision`"),
+        ("decision,Term", "accept,tour", "more than one column is `term`"),
+        ("decision,status", ",reject", "row 2: a verdict in `status`"),
+        ("decision,decision (Anna)", ",oui", "row 2: a verdict in `decision_.anna.`"),
+        ("status", "accepted", "row 2: a verdict in `status`"),
+    ],
+)
+def test_verdicts_in_unclear_columns_are_refused_and_kept(tmp_path, columns, cells, message):
+    data = f"term,candidate,{columns}\npale,mât,{cells}\n".encode()
+    (tmp_path / "d").write_bytes(data)
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "d")
+    assert holds_decisions(data)

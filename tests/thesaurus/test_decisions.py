@@ -1,3 +1,5 @@
+import io
+import os
 import shutil
 
 import pyarrow as pa
@@ -5,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 from made_runs import WIND, Pair, concepts, publish, write_decisions
 
-from mwtsyn_spark import InputError, export
+from mwtsyn_spark import InputError, export, web
 
 DECIDED = ["wind farm,wind plant,accept", "wind park,wind farm,reject"]
 
@@ -110,3 +112,33 @@ def test_decisions_of_a_later_release_are_refused(decide, out):
     pq.write_table(pq.read_table(file).set_column(4, "format_version", pa.array([2, 2])), file)
     with pytest.raises(InputError, match="format 2.*Upgrade"):
         publish(out)
+
+
+def dated(tmp_path, verdict, day):
+    file = tmp_path / "download.csv"
+    file.write_text(f"term,candidate,decision,decided\nwind farm,wind plant,{verdict},{day}\n")
+    return file
+
+
+@pytest.mark.parametrize("saved", [1e9, 4e9], ids=["long ago", "by a fast clock"])
+def test_an_old_sheet_given_again_undoes_no_later_decision(decide, out, tmp_path, saved):
+    sheet = write_decisions(tmp_path / "review.csv", DECIDED[0])
+    os.utime(sheet, (saved, saved))
+    assert holding(publish(out, decisions=sheet), "wind plant")
+    decide("wind farm,wind plant,reject")
+    assert not holding(publish(out, decisions=sheet), "wind plant")
+    assert holding(decide(DECIDED[0]), "wind plant"), "a new file can change one's mind back"
+
+
+def test_a_sheet_on_the_web_is_not_applied_twice(decide, out, monkeypatch):
+    monkeypatch.setattr(web, "open_url", lambda _: io.BytesIO(DECIDED[0].encode()))
+    assert holding(publish(out, decisions="https://a.test/d.csv"), "wind plant")
+    decide("wind farm,wind plant,reject")
+    assert not holding(publish(out, decisions="https://a.test/d.csv"), "wind plant")
+
+
+def test_a_decision_made_again_outranks_one_made_in_between(out, tmp_path):
+    for verdict, day in (("reject", 1), ("reject", 10), ("reject", 10), ("accept", 5)):
+        run = publish(out, decisions=dated(tmp_path, verdict, f"2020-01-{day:02}"))
+    assert not holding(run, "wind plant")
+    assert len(list((out / "decisions").iterdir())) == 2
