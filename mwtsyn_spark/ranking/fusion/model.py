@@ -57,13 +57,10 @@ class Model:
     def relations(self, evidence: Evidence, confidence: Array) -> Array:
         others = predict(self.relater, evidence) * (1 - confidence)[:, None]
         likeliest = np.column_stack([confidence, others]).argmax(axis=1)
-        # A short form is seldom on a shortlist by chance, so it needs less proof than a synonym.
+        # A short form needs less proof if its letters fit, or if the text ties it to the term.
         tied = (evidence["naming_of_query"] >= 0.5) | (evidence["shared_name"] >= 0.5)
-        same = (
-            (confidence >= 0.1)
-            | (np.abs(evidence["abbreviation"]) >= 0.6)
-            | (tied & (confidence >= 0.04))
-        )
+        hinted = tied | (np.abs(evidence["abbreviation"]) >= 0.6)
+        same = confidence >= np.where(hinted, 0.1, 0.3)
         return np.where((evidence["short_form"] > 0) & same, "acronym", _RELATIONS[likeliest])
 
 
