@@ -14,14 +14,14 @@ from mwtsyn_spark.pipeline.session import start
 
 PAPER = Path(__file__).parents[1] / "conf" / "paper.toml"
 
-ONE_WINDOW = {"grid.windows": "3"}
+ONE_SIZE = {"grid.windows": "3", "grid.dimensions": "100"}
 FULL_COMP = {"grid.methods": "full-comp-sg,full-comp-cbow"}
 SETS = {
     "en-wind": ("en-wind/lemmatised", "en-wind/synonyms.tsv", {}),
     "variable-length": ("en-wind/lemmatised", "en-wind/variable-length.tsv", FULL_COMP),
-    "fr-wind": ("fr-wind/corpus", "fr-wind/synonyms.tsv", ONE_WINDOW),
-    "en-breast-cancer": ("en-breast-cancer/corpus", "en-breast-cancer/synonyms.tsv", ONE_WINDOW),
-    "fr-breast-cancer": ("fr-breast-cancer/corpus", "fr-breast-cancer/synonyms.tsv", ONE_WINDOW),
+    "fr-wind": ("fr-wind/corpus", "fr-wind/synonyms.tsv", ONE_SIZE),
+    "en-breast-cancer": ("en-breast-cancer/corpus", "en-breast-cancer/synonyms.tsv", ONE_SIZE),
+    "fr-breast-cancer": ("fr-breast-cancer/corpus", "fr-breast-cancer/synonyms.tsv", ONE_SIZE),
 }
 
 # Tables 2 and 3 of Hazem & Daille (2018).
