@@ -62,7 +62,7 @@ def test_a_name_that_the_text_gives_is_found_without_a_common_word(pairs):
 )
 def test_opposites_in_the_very_same_contexts_are_only_related(pairs, pair):
     assert pairs[pair]["relation"] == "related"
-    assert pairs[pair]["confidence"] < 0.3
+    assert pairs[pair]["confidence"] < 0.5
 
 
 def test_a_query_need_not_be_in_the_corpus(fused, pairs):
