@@ -1,6 +1,6 @@
 .DEFAULT_GOAL := help
 VENV ?= .venv
-DATA ?= ../shared/data
+DATA ?= data
 BIN := $(abspath $(VENV))/bin
 UV := .tools/bin/uv
 READY := $(VENV)/.ready
