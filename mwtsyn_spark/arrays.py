@@ -55,6 +55,23 @@ def first_of_each(groups: Array, k: int | Array, order: Sequence[Array]) -> Arra
     return rows[place_in_run(groups[rows]) < (k[rows] if isinstance(k, np.ndarray) else k)]
 
 
+def largest_of_each(groups: Array, k: Array, values: Array) -> Array:
+    """A mask of each run's `k` largest values, none negative. Of equal ones, the first are kept.
+
+    Much faster than `first_of_each`: it sorts values, not rows, to learn each run's bar.
+    """
+    starts = run_starts(groups)
+    sizes = np.diff(starts, append=len(groups))
+    run = np.repeat(np.arange(len(starts)), sizes)
+    # Floats that are not negative have the order of their bits.
+    key = run << 32 | 0x7FFFFFFF - values.astype(np.float32).view(np.int32)
+    bar = np.sort(key)[starts + np.minimum(k, sizes) - 1][run]
+    kept, tied = key < bar, np.flatnonzero(key == bar)
+    room = k - np.add.reduceat(kept, starts, dtype=np.int64)
+    kept[tied] = place_in_run(run[tied]) < room[run[tied]]
+    return kept
+
+
 def sum_by_key(keys: Array, counts: Array) -> tuple[Array, Array]:
     # Callers pass a few sorted runs end to end, which a stable sort only has to merge.
     order = np.argsort(keys, kind="stable")

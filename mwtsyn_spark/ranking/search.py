@@ -38,6 +38,12 @@ def joined(parts: list[Scored]) -> Scored:
     return Scored(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 
 
+def products(ours: Array, theirs: Array, query: Array, candidate: Array) -> Array:
+    """Per pair, `theirs[candidate] @ ours[query]`. The queries ascend."""
+    rows = np.split(candidate, np.searchsorted(query, np.arange(1, len(ours))))
+    return np.concatenate([theirs[some] @ one for one, some in zip(ours, rows, strict=True)])
+
+
 def nearest(queries: Array, candidates: Array, k: int) -> Scored:
     """Each query's `k` largest dot products, best first."""
     bar = np.full(len(queries), -np.inf, np.float32)

@@ -13,6 +13,7 @@ from mwtsyn_spark.text.language import language
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"'s\b")
+_PLURAL = re.compile(r"(?<=[A-Z])s\b")
 _SHORT_FORM = r"\p{Lu}[\p{Ll}\d-]{0,2}[\p{Lu}\d]|\p{Ll}\p{Lu}|^\p{Lu}\p{Ll}{1,2}$"
 
 
@@ -24,12 +25,12 @@ def holds_short_form(texts: pa.Array) -> Array:
 
 def letters(text: str) -> str:
     """What the initials of its long form would be: "MRIs" gives "mri"."""
-    return "".join(_words(re.sub(r"(?<=[A-Z])s\b", "", text)))
+    return "".join(_singular_words(text))
 
 
 def has_own_short_form(short: str, long: str) -> bool:
     """True of "CT scan" beside "computed tomography", but not beside "CT imaging"."""
-    return not _short_forms(short) <= set(_words(long))
+    return not _short_forms(short).issubset(_words(long))
 
 
 @lru_cache(1 << 16)
@@ -44,10 +45,12 @@ def _short_forms(text: str) -> frozenset[str]:
 
 def fit(short: str, long: str, lang: str) -> float:
     """From 0 to 1: how well the letters of `short` spell out `long`, the words they share aside."""
-    ours, theirs = _words(re.sub(r"(?<=[A-Z])s\b", "", short)), _words(long)
-    wanted = "".join(word for word in ours if word not in theirs)
-    words = tuple(word for word in theirs if word not in ours)
-    if len(wanted) < 2 or 3 * len(wanted) > 2 * sum(map(len, words)) or len(wanted) > 10:
+    ours, theirs = _singular_words(short), _words(long)
+    wanted = "".join([word for word in ours if word not in theirs])
+    words = tuple([word for word in theirs if word not in ours])
+    if not 2 <= len(wanted) <= 10 or wanted[0] not in [word[0] for word in words]:
+        return 0.0
+    if 3 * len(wanted) > 2 * sum(map(len, words)):
         return 0.0
     content = [word for word in words if not language(lang).is_closed(word)]
     # Initials in another order come from another language: VIH, human immunodeficiency virus.
@@ -73,11 +76,15 @@ def _cost(wanted: str, words: tuple[str, ...], lang: str) -> float:
 
 
 @lru_cache(1 << 16)
+def _singular_words(text: str) -> tuple[str, ...]:
+    return _words(_PLURAL.sub("", text))
+
+
+@lru_cache(1 << 17)
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(_POSSESSIVE.sub("", unaccent(text.lower()))))
 
 
-def initials(words: Array, spelling: Array) -> Array:
-    """Per row of content words, the string of their first letters."""
-    first = np.array([word[:1] for word in spelling], dtype="U1")
+def initials(words: Array, first: Array) -> Array:
+    """Per row of content words, the string of their first letters, which `first` gives by id."""
     return np.ascontiguousarray(first[words]).view(f"U{words.shape[1]}").ravel()

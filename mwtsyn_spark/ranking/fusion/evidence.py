@@ -8,11 +8,14 @@ from mwtsyn_spark.ranking.fusion import abbreviations
 from mwtsyn_spark.ranking.fusion.knowledge import Described, Space
 from mwtsyn_spark.ranking.fusion.links import cells
 from mwtsyn_spark.ranking.fusion.model import Evidence
-from mwtsyn_spark.ranking.fusion.residuals import residual_evidence, split
+from mwtsyn_spark.ranking.fusion.residuals import Residuals, residual_evidence, split
 from mwtsyn_spark.ranking.fusion.retrieval import Shortlist
 from mwtsyn_spark.ranking.fusion.words import last_words
+from mwtsyn_spark.ranking.search import products
 from mwtsyn_spark.text.language import language
 
+_IN_CACHE = 2048
+"""Pairs whose vectors fit in the processor's cache."""
 _QUERY_TRAITS = (
     "frequency",
     "termhood",
@@ -35,26 +38,25 @@ def gather_evidence(space: Space, queries: Described, shortlist: Shortlist) -> E
     evidence |= {f"query_{name}": queries.traits[name][query] for name in _QUERY_TRAITS}
     evidence |= _similarity(space, queries, shortlist)
     evidence["second_hand"] = cells(shortlist.second_hand, query, pool.row[slot])
-    evidence |= residual_evidence(space, queries.words[query], pool.words[slot])
+    residuals = split(queries.words[query], pool.words[slot])
+    evidence |= residual_evidence(space, residuals)
     evidence |= _shape(space, queries, query, slot)
     evidence |= _patterns(space, queries.row, query, pool.row[slot])
     evidence |= _abbreviation(space, queries, query, slot, evidence)
-    evidence |= _sense(space, queries, shortlist)
+    evidence |= _search(shortlist)
+    if "encoder" in queries.dense:
+        evidence |= _sense(space, queries, shortlist, residuals)
     evidence["frequency_ratio"] = evidence["frequency"] - evidence["query_frequency"]
     evidence |= _standing(evidence, query)
-    return {name: values.astype(np.float32) for name, values in evidence.items()}
+    return {name: values.astype(np.float32, copy=False) for name, values in evidence.items()}
 
 
 def _similarity(space: Space, queries: Described, shortlist: Shortlist) -> Evidence:
     evidence, query, slot = {}, shortlist.query, shortlist.slot
-    shortlists = np.split(slot, np.searchsorted(query, np.arange(1, len(queries.row))))
     for view, ours in queries.dense.items():
         theirs = space.pool.dense[view]
         both = np.stack([ours, unit(shortlist.paraphrases.astype(np.float32) @ theirs)], axis=2)
-        cosines = np.concatenate(
-            [theirs[some] @ two for two, some in zip(both, shortlists, strict=True)]
-        )
-        evidence[view], evidence[f"paraphrase_{view}"] = cosines.T
+        evidence[view], evidence[f"paraphrase_{view}"] = products(both, theirs, query, slot).T
     known = queries.row[query] >= 0
     for view, matrix in space.knowledge.profiles.items():
         overlap = _row_products(matrix[queries.row[query]], matrix[space.pool.row[slot]])
@@ -74,35 +76,45 @@ def _row_products(left: sparse.csr_array, right: sparse.csr_array) -> Array:
     return left.multiply(right).sum(axis=1)
 
 
-def _sense(space: Space, queries: Described, shortlist: Shortlist) -> Evidence:
-    """The search's own opinion, and what the encoder makes of the words that differ."""
-    query, slot = shortlist.query, shortlist.slot
+def _search(shortlist: Shortlist) -> Evidence:
+    """The search's own opinion."""
+    query = shortlist.query
     order = first_of_each(query, len(query), (-shortlist.similarity,))
     evidence = {"search": shortlist.similarity, "search_rank": np.empty(len(query))}
     evidence["search_rank"][order] = place_in_run(query[order])
-    if "encoder" in queries.dense:
-        ours, theirs = queries.brief["encoder"][query], space.pool.brief["encoder"][slot]
-        shared, lost, gained = (
-            space.encode_words(side) for side in split(queries.words[query], space.pool.words[slot])
-        )
-        q, c, both = dots(ours, shared), dots(theirs, shared), dots(ours, theirs)
-        evidence |= {
-            "encoder_residuals": dots(lost, gained),
-            "encoder_lost_to_candidate": dots(lost, theirs),
-            "encoder_gained_to_query": dots(gained, ours),
-            "encoder_lost_to_query": dots(lost, ours),
-            "encoder_gained_to_candidate": dots(gained, theirs),
-            # The cosine once the direction of the shared words is taken out.
-            "encoder_beyond_shared": (both - q * c)
-            / np.sqrt(np.maximum((1 - q * q) * (1 - c * c), 1e-4)),
-        }
     return evidence
 
 
+def _sense(
+    space: Space, queries: Described, shortlist: Shortlist, residuals: Residuals
+) -> Evidence:
+    """What the encoder makes of the words that differ."""
+    parts = []
+    for start in range(0, len(shortlist.query), _IN_CACHE):
+        rows = slice(start, start + _IN_CACHE)
+        ours = queries.brief["encoder"][shortlist.query[rows]]
+        theirs = space.pool.brief["encoder"][shortlist.slot[rows]]
+        shared, lost, gained = (space.encode_words(side[rows]) for side in residuals)
+        q, c, both = dots(ours, shared), dots(theirs, shared), dots(ours, theirs)
+        parts.append(
+            {
+                "encoder_residuals": dots(lost, gained),
+                "encoder_lost_to_candidate": dots(lost, theirs),
+                "encoder_gained_to_query": dots(gained, ours),
+                "encoder_lost_to_query": dots(lost, ours),
+                "encoder_gained_to_candidate": dots(gained, theirs),
+                # The cosine once the direction of the shared words is taken out.
+                "encoder_beyond_shared": (both - q * c)
+                / np.sqrt(np.maximum((1 - q * q) * (1 - c * c), 1e-4)),
+            }
+        )
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 def _shape(space: Space, queries: Described, query: Array, slot: Array) -> Evidence:
-    ours, theirs = queries.words[query], space.pool.words[slot]
-    same_first = ours[:, 0] == theirs[:, 0]
-    same_last = last_words(ours) == last_words(theirs)
+    ours, theirs = queries.words, space.pool.words[slot]
+    same_first = ours[query, 0] == theirs[:, 0]
+    same_last = last_words(ours)[query] == last_words(theirs)
     head_first = language(space.vocabulary.lang).head_first
     return {
         "same_head": same_first if head_first else same_last,

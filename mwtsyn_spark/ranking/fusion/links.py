@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from mwtsyn_spark.arrays import Array, first_of_each, whole
+from mwtsyn_spark.arrays import Array, first_of_each, run_starts, whole
 from mwtsyn_spark.ranking.fusion.text.patterns import CUES, NAMING
 from mwtsyn_spark.terms.index import Terms
 
@@ -84,7 +84,11 @@ def compact(patterns: pa.Table) -> pa.Table:
 
 
 def cells(matrix: sparse.csr_array, rows: Array, columns: Array) -> Array:
+    """Fast when equal rows come together."""
     if not len(rows):
         return np.empty(0, np.float32)
-    matrix.sort_indices()
-    return matrix[rows, columns]
+    # scipy bisects a row only when it is asked for a good share of the matrix. Else it scans it.
+    starts = run_starts(rows)
+    some = matrix[rows[starts]]
+    some.sort_indices()
+    return some[np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows))), columns]

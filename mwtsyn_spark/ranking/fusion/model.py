@@ -11,6 +11,7 @@ import numpy as np
 from mwtsyn_spark import storage
 from mwtsyn_spark.arrays import Array, first_of_each, place_in_run
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.ranking.fusion.forest import Forest
 from mwtsyn_spark.ranking.search import Scored
 
 Evidence = dict[str, Array]
@@ -77,18 +78,10 @@ def take(evidence: Evidence, rows: Array) -> Evidence:
 
 
 def predict(trees: str, evidence: Evidence) -> Array:
-    booster = _booster(trees)
-    columns = np.stack(
-        [evidence[name] for name in booster.feature_name()], axis=1, dtype=np.float32
-    )
-    return np.asarray(booster.predict(columns, num_threads=1))
+    return _forest(trees)(evidence)
 
 
-@lru_cache(8)
-def _booster(trees: str) -> Any:
-    import lightgbm  # slow to import, and only the ranking tasks need it
-
-    return lightgbm.Booster(model_str=trees)
+_forest = lru_cache(8)(Forest)
 
 
 def variant(with_encoder: bool) -> str:
@@ -114,11 +107,11 @@ def load(file: storage.Location | None, with_encoder: bool) -> Model:
             )
         model = Model(**variants[variant(with_encoder)])
         for trees in vars(model).values() if file else ():
-            _booster(trees)  # so that damaged trees are met now, not in the job's last stage
+            _forest(trees)  # so that damaged trees are met now, not in the job's last stage
         return model
     except InputError:
         raise
-    except Exception:  # JSON and LightGBM each have errors of their own
+    except Exception:  # damaged JSON and damaged trees fail in many ways
         raise InputError(f"{name} is not a model that `mwtsyn train` wrote.") from None
 
 

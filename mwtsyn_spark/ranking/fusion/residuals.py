@@ -1,5 +1,7 @@
 """Semi-Comp for any length: compare what is left of two terms once their shared words are gone."""
 
+from typing import NamedTuple
+
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
@@ -14,21 +16,29 @@ from mwtsyn_spark.text.language import Kind
 _MATCHED = ("vector", "encoder", "spelling", "inside", "stem", "slots", "context")
 
 
-def split(ours: Array, theirs: Array) -> tuple[Array, Array, Array]:
-    """Rows of word ids: those in both, those only in ours, and those only in theirs."""
+class Residuals(NamedTuple):
+    """Per pair, rows of word ids: those in both, only in the query, and only in the candidate."""
+
+    shared: Array
+    lost: Array
+    gained: Array
+
+
+def split(ours: Array, theirs: Array) -> Residuals:
+    # By column, because numpy is slow to reduce many short rows.
+    ours, theirs = np.asfortranarray(ours), np.asfortranarray(theirs)
     same = (ours[:, :, None] == theirs[:, None, :]) & (ours > RARE_ID)[:, :, None]
     kept = same.any(axis=2)
-    return (
+    return Residuals(
         np.where(kept, ours, END_ID),
         np.where(kept, END_ID, ours),
         np.where(same.any(axis=1), END_ID, theirs),
     )
 
 
-def residual_evidence(space: Space, ours: Array, theirs: Array) -> dict[str, Array]:
-    """`ours` and `theirs` hold the content words of each pair's query and candidate."""
+def residual_evidence(space: Space, residuals: Residuals) -> dict[str, Array]:
     words, vocabulary = space.words, space.vocabulary
-    shared, lost, gained = split(ours, theirs)
+    shared, lost, gained = residuals
     sides = {"lost": lost, "gained": gained}
     evidence = {
         "shared": (shared != END_ID).sum(axis=1),
@@ -48,20 +58,20 @@ def residual_evidence(space: Space, ours: Array, theirs: Array) -> dict[str, Arr
         }
     swapped = (evidence["lost"] > 0) & (evidence["gained"] > 0)
     cosine = dots(*(words.compose(side[swapped]) for side in sides.values()))
-    evidence["residual_cosine"] = np.full(len(ours), np.nan)
+    evidence["residual_cosine"] = np.full(len(lost), np.nan)
     evidence["residual_cosine"][swapped] = cosine
 
-    pair, i, j = np.nonzero(
-        (sides["lost"] != END_ID)[:, :, None] & (sides["gained"] != END_ID)[:, None, :]
-    )
+    pair, i, j = np.nonzero((lost != END_ID)[:, :, None] & (gained != END_ID)[:, None, :])
     distinct, cell = np.unique(
-        ours[pair, i].astype(np.int64) << 32 | theirs[pair, j], return_inverse=True
+        lost[pair, i].astype(np.int64) << 32 | gained[pair, j], return_inverse=True
     )
+    unmatched = {name: np.where(side.T != END_ID, -1, np.nan) for name, side in sides.items()}
+    places = {"lost": i * len(lost) + pair, "gained": j * len(lost) + pair}
     for measure, values in _compare_words(space, distinct >> 32, distinct & 0xFFFFFFFF).items():
         values = values.astype(np.float32)[cell]
-        for (name, side), place in zip(sides.items(), (i, j), strict=True):
-            best = np.where(side != END_ID, -1, np.nan).astype(np.float32).T.copy()
-            np.maximum.at(best.ravel(), place * len(side) + pair, values)
+        for name in sides if measure in _MATCHED else ["gained"]:
+            best = unmatched[name].astype(np.float32, order="C")
+            np.maximum.at(best.ravel(), places[name], values)
             if measure in _MATCHED:
                 evidence[f"{name}_worst_{measure}"] = np.where(
                     swapped, np.fmin.reduce(best), np.nan
@@ -80,7 +90,7 @@ def _compare_words(space: Space, a: Array, b: Array) -> dict[str, Array]:
             view: (vectors[left] @ vectors[right].T)[at_left, at_right]
             for view, vectors in space.word_views.items()
         },
-        "slots": (words.slots[left] @ words.slots[right].T).toarray()[at_left, at_right],
+        "slots": (words.slots[right] @ words.slots[left].T).toarray()[at_right, at_left],
         "naming": cells(links.naming, row_a, row_b),
         # Writers list siblings and oppose opposites. They do neither with two names for one thing.
         "coordinated": cells(links.by_cue["both"], row_a, row_b) / rarer,

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mwtsyn_spark.arrays import Array, dots
+from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.corpus.vocabulary import END_ID
 from mwtsyn_spark.ranking.fusion import abbreviations
 from mwtsyn_spark.ranking.fusion.knowledge import Described, Space
 from mwtsyn_spark.ranking.fusion.words import last_words
-from mwtsyn_spark.ranking.search import Scored, joined, nearest
+from mwtsyn_spark.ranking.search import Scored, joined, nearest, products
 
 # The weight of each view in the search, with an encoder and without.
 _VIEWS = {"encoder": 1.0, "composed": 0.2, "context": 0.5, "trigrams": 0.1}
@@ -97,7 +97,8 @@ class Retrieval:
             informed & queries.words.any(axis=1)
         )[query]
         query, slot = query[keep], slot[keep]
-        similarity = dots(wanted[query, :-1], self._searched[self._place[slot], :-1])
+        wanted[:, -1] = 0  # termhood guides the search, and is no similarity
+        similarity = products(wanted[:, :, None], self._searched, query, self._place[slot])[:, 0]
         return Shortlist(query, slot, similarity, paraphrases, second_hand)
 
     def _project(self, terms: Described, last: Array) -> Array:
@@ -131,7 +132,7 @@ class Retrieval:
         "HAWT" meets its words on their initials, and "PM generator" meets "permanent magnet
         generator" on its first letter and last word.
         """
-        initials = abbreviations.initials(terms.words, self._space.words.spelling).tolist()
+        initials = abbreviations.initials(terms.words, self._space.words.initial).tolist()
         last = last_words(terms.words).tolist()
         for row, short in enumerate(terms.short.tolist()):
             if short:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from mwtsyn_spark.arrays import Array, positions, unit
+from mwtsyn_spark.arrays import Array, offsets, positions, unit
 from mwtsyn_spark.corpus.vocabulary import END_ID, RARE_ID, Vocabulary
 from mwtsyn_spark.terms.index import Terms
 from mwtsyn_spark.text.characters import unaccent
@@ -30,6 +30,7 @@ class Words:
         self.spelling = np.array(bare.split("\n"), dtype=object)
         self.spelling[RARE_ID] = ""
         self.length = np.fromiter(map(len, self.spelling), np.int32)
+        self.initial = self.spelling.astype("U1")
         self._grams = _letter_grams(bare)
         self._gram_vectors = np.random.default_rng(0).standard_normal(
             (_GRAMS, _LETTER_DIMENSIONS), np.float32
@@ -43,10 +44,9 @@ class Words:
         self.productivity = np.log1p(np.diff(self.slots.indptr)).astype(np.float32)
 
     def bag(self, words: Array) -> sparse.csr_array:
-        edges = np.arange(0, words.size + 1, words.shape[1])
-        return sparse.csr_array(
-            (self.rarity[words].ravel(), words.ravel(), edges), (len(words), len(self.rarity))
-        )
+        used = words != END_ID
+        ids, edges = words[used], offsets(used.sum(axis=1)).astype(words.dtype)
+        return sparse.csr_array((self.rarity[ids], ids, edges), (len(words), len(self.rarity)))
 
     def compose(self, words: Array) -> Array:
         return unit(self.bag(words) @ self.vectors)

@@ -2,8 +2,8 @@
 
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ from mwtsyn_spark import kernels
 from mwtsyn_spark.arrays import Array, run_starts, spans, whole
 from mwtsyn_spark.corpus.analysis import plain_text
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
-from mwtsyn_spark.corpus.vocabulary import RARE_ID, Vocabulary
+from mwtsyn_spark.corpus.vocabulary import Vocabulary
 from mwtsyn_spark.terms.occurrences import Occurrences, occurrences
 from mwtsyn_spark.text.language import Kind
 from mwtsyn_spark.text.tokens import tokeniser
@@ -39,10 +39,36 @@ PATTERNS = pa.schema(
 _ROW_BITS = 24
 
 
+class Cue(NamedTuple):
+    """In word ids: its phrases, and the words that may pad them on each side."""
+
+    phrases: set[tuple[int, ...]]
+    before: Array
+    after: Array
+
+
+def read_cues(vocabulary: Vocabulary) -> dict[str, Cue]:
+    data = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+    data, number = data[vocabulary.lang], {k: n for n, k in enumerate(vocabulary.keys.to_pylist())}
+
+    def ids(phrase: str) -> tuple[int, ...]:
+        keys = tokeniser(vocabulary.lang).analyse(phrase)[1].split()
+        return tuple(number.get(key, -1) for key in keys)
+
+    return {
+        cue: Cue(
+            set(map(ids, data["cues"][cue])),
+            np.array(ids(data["before"][cue])),
+            np.array(ids(data["after"])),
+        )
+        for cue in CUES
+    }
+
+
 def find_patterns(
     sentences: DataFrame, term_ids: Array, vocabulary: Vocabulary, max_length: int, buckets: int
 ) -> DataFrame:
-    shared = kernels.share(sentences, (term_ids, vocabulary))
+    shared = kernels.share(sentences, (term_ids, vocabulary, read_cues(vocabulary)))
 
     def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
         table = _merge(match_block(block, max_length, *shared.value))
@@ -63,7 +89,7 @@ def find_patterns(
 
 
 def match_block(
-    block: pa.Table, max_length: int, term_ids: Array, vocabulary: Vocabulary
+    block: pa.Table, max_length: int, term_ids: Array, vocabulary: Vocabulary, cues: dict[str, Cue]
 ) -> pa.Table:
     words = word_ids(block)
     found = occurrences(words, vocabulary, max_length).among(term_ids)
@@ -71,7 +97,7 @@ def match_block(
     by_end, by_start = _Side(found, found.end, len(words)), _Side(found, found.start, len(words))
     parts = []
     for number, cue in enumerate(CUES):
-        start, end = _gaps(words, vocabulary, cue)
+        start, end = _gaps(words, cues[cue])
         gap, left = by_end.at(start, every=cue in NAMING)
         pair, right = by_start.at(end[gap], every=cue in NAMING)
         left = left[pair]
@@ -128,30 +154,17 @@ class _Side:
         return owner[keep], self._order[(self._first[places][owner] + nth)[keep]]
 
 
-def _gaps(words: Array, vocabulary: Vocabulary, cue: str) -> tuple[Array, Array]:
+def _gaps(words: Array, cue: Cue) -> tuple[Array, Array]:
     """Where each use of a cue starts and ends, padding included."""
-    data = _cues()[vocabulary.lang]
-
-    def ids(phrase: str) -> Array:
-        keys = tokeniser(vocabulary.lang).analyse(phrase)[1].split()
-        return vocabulary.ids(pa.array(keys))
-
     starts, ends = [], []
-    for phrase in {tuple(ids(phrase).tolist()) for phrase in data["cues"][cue]}:
-        at = np.flatnonzero(words == phrase[0]) if RARE_ID not in phrase else np.empty(0, np.int64)
+    for phrase in cue.phrases:
+        at = np.flatnonzero(words == phrase[0])
         for step, word in enumerate(phrase[1:], 1):
             at = at[words[at + step] == word]
         starts.append(at)
         ends.append(at + len(phrase))
     start, end = np.concatenate(starts), np.concatenate(ends)
-    before = ids(data["before"][cue])
-    after = ids(data["after"])
     for _ in range(4):
-        start = start - np.isin(words[start - 1], before[before != RARE_ID])
-        end = end + np.isin(words[end], after[after != RARE_ID])
+        start = start - np.isin(words[start - 1], cue.before)
+        end = end + np.isin(words[end], cue.after)
     return start, end
-
-
-@cache
-def _cues() -> dict[str, dict]:
-    return tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))

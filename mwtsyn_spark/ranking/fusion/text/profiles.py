@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame
 from scipy import sparse
 
 from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array, first_of_each, lists, offsets, run_starts, sum_by_key
+from mwtsyn_spark.arrays import Array, largest_of_each, lists, offsets, run_starts, sum_by_key
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
 from mwtsyn_spark.terms.occurrences import occurrences
@@ -111,7 +111,7 @@ def _weigh(keys: Array, counts: Array, vocabulary: Vocabulary) -> pa.Table:
     usual[0] = 0.04  # END, which the vocabulary does not count
     chance = usual.take(np.where(view == 1, column >> 1, column), mode="clip")
     weight = np.where(view == 2, 1, np.sqrt(counts) * np.log1p(counts / total / chance))
-    kept = np.sort(first_of_each(group, _KEPT[view], (-weight,)))
+    kept = largest_of_each(group, _KEPT[view[starts]], weight)
     group, column, weight = group[kept], column[kept], weight[kept]
     starts = run_starts(group)
     sizes = np.diff(starts, append=len(group))
