@@ -122,10 +122,11 @@ def baselines(corpus, lists, output, spark):
     with open_stages(corpus.input, output, "train", config, spark) as stages:
         terms, depth = stages.terms(), np.full(len(queries), DEPTH)
         rankers = {
-            name: METHODS[name].maker(stages)(terms) for name in ("full-comp-sg", "semi-comp-sg")
+            name: METHODS[name].maker(stages, queries)(terms)
+            for name in ("full-comp-sg", "semi-comp-sg")
         }
         if fusion.encoder(stages):
-            space = Space(terms, fusion.knowledge(stages))
+            space = Space(terms, fusion.knowledge(stages, queries))
 
             def by_encoder(asked, k):
                 found = nearest(

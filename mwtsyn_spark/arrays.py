@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 
@@ -27,6 +27,23 @@ def spans(starts: Array, lengths: Array) -> Array:
 
 def lists(values: pa.Array | Array, lengths: Array) -> pa.ListArray:
     return pa.ListArray.from_arrays(offsets(lengths).astype(np.int32), values)
+
+
+def pack(values: Array, lengths: Array) -> pa.Array:
+    """Lists as bytes. The JVM copies those whole, where it would convert a list item by item."""
+    edges = (offsets(lengths) * values.itemsize).astype(np.int32)
+    buffers = [None, pa.py_buffer(edges), pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.binary(), len(lengths), buffers)
+
+
+def unpack(column: pa.Array | pa.ChunkedArray, dtype: DTypeLike) -> Array:
+    """The values of all the packed rows, end to end."""
+    column = whole(column.cast(pa.large_binary()))
+    if not len(column):
+        return np.empty(0, dtype)
+    _, edges, data = column.buffers()
+    first, last = np.frombuffer(edges, np.int64)[[column.offset, column.offset + len(column)]]
+    return np.frombuffer(data[first:last], dtype)
 
 
 def matrix(column: pa.Array | pa.ChunkedArray) -> Array:

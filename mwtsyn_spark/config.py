@@ -73,7 +73,7 @@ class CorpusConfig(ReadingConfig):
 
 class VocabularyConfig(Section):
     max_words: int = Field(
-        1_000_000, ge=100, le=8_000_000, description="Distinct words kept; the rarest go first."
+        400_000, ge=100, le=8_000_000, description="Distinct words kept; the rarest go first."
     )
 
 
@@ -90,6 +90,9 @@ class TermsConfig(Section):
 
 class ContextsConfig(Section):
     window: int = Field(3, ge=1, le=50, description="Content words counted on each side.")
+    max_pairs: int = Field(
+        30_000_000, ge=100, description="Rows that context vectors read; the rarest go first."
+    )
 
 
 class EmbeddingsConfig(Section):
@@ -125,6 +128,11 @@ class RankingConfig(Section):
     )
     max_candidates: int = Field(
         150_000, ge=100, description="For `fusion`: the best terms, among which it searches."
+    )
+    max_patterns: int = Field(
+        3_000_000,
+        ge=100,
+        description="For `fusion`: pairs related by the text, as in X (Y); the rarest go first.",
     )
 
 

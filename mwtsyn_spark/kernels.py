@@ -1,5 +1,6 @@
 """How array kernels run on Spark: over large blocks, and across a shuffle of whole arrays."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -20,7 +21,7 @@ def map_blocks(
     frame: DataFrame,
     kernel: Callable[[pa.Table], Iterable[pa.Table]],
     schema: pa.Schema,
-    block_bytes: int = BLOCK_BYTES,
+    block_bytes: float = BLOCK_BYTES,
 ) -> DataFrame:
     """Call `kernel` on blocks of rows: large enough to vectorise, bounded in any partition."""
 
@@ -40,8 +41,14 @@ def map_tasks(
     schema: pa.Schema,
 ) -> DataFrame:
     """Share the numbers below `items` among tasks, for work whose data is broadcast."""
-    numbers = spark.range(items, numPartitions=max(1, min(items, tasks)))
-    return map_blocks(numbers, lambda block: kernel(block["id"].to_pylist()), schema)
+    tasks = max(1, min(items, tasks))
+
+    def deal(block: pa.Table) -> Iterable[pa.Table]:
+        # In turn, because neighbouring items tend to cost alike.
+        numbers = [n for task in block["id"].to_pylist() for n in range(task, items, tasks)]
+        return kernel(numbers) if numbers else ()
+
+    return map_blocks(spark.range(tasks, numPartitions=tasks), deal, schema)
 
 
 def exchange(
@@ -67,15 +74,17 @@ def exchange(
             rows = [_serialise(ordered.slice(edges[b], edges[b + 1] - edges[b])) for b in used]
             yield pa.table([used, [part] * len(used), rows], schema=_PACKED)
 
-    def unpack(group: pa.Table) -> pa.Table:
+    def unpack(bucket: pa.Table) -> Iterator[pa.Table]:
         parts: dict[str, list[pa.Table]] = {}
-        for part, rows in zip(group["part"].to_pylist(), group["rows"], strict=True):
+        for part, rows in zip(bucket["part"].to_pylist(), bucket["rows"], strict=True):
             parts.setdefault(part, []).append(pa.ipc.open_stream(rows.as_buffer()).read_all())
-        merged = {part: pa.concat_tables(tables).combine_chunks() for part, tables in parts.items()}
-        return _conform(gather(merged), schema)
+        yield gather(
+            {part: pa.concat_tables(some).combine_chunks() for part, some in parts.items()}
+        )
 
-    packed = map_blocks(frame, pack, _PACKED, block_bytes).repartition(buckets, "bucket")
-    return packed.groupBy("bucket").applyInArrow(unpack, from_arrow_schema(schema))
+    # By id, not by hash, which would give some tasks several buckets and others none.
+    packed = map_blocks(frame, pack, _PACKED, block_bytes).repartitionById(buckets, "bucket")
+    return map_blocks(packed, unpack, schema, math.inf)
 
 
 def share(frame: DataFrame, value: Any) -> Any:
@@ -88,7 +97,7 @@ def _bucket(keys: Array, buckets: int) -> Array:
     return (mixed * np.uint64(min(buckets, 1 << 16)) >> np.uint64(16)).astype(np.uint16)
 
 
-def _blocks(batches: Iterable[pa.RecordBatch], block_bytes: int) -> Iterator[pa.Table]:
+def _blocks(batches: Iterable[pa.RecordBatch], block_bytes: float) -> Iterator[pa.Table]:
     held, size = [], 0
     for batch in batches:
         held.append(batch)

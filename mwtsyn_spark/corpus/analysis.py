@@ -1,14 +1,10 @@
 """Paragraphs to tokens and keys. Nothing here depends on the rest of the corpus."""
 
 import re
-from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
-from pyspark.sql.pandas.types import to_arrow_schema
 
-from mwtsyn_spark import kernels
 from mwtsyn_spark.arrays import whole
 from mwtsyn_spark.text.paragraphs import sentences
 from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
@@ -16,18 +12,12 @@ from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
 _KEY = re.compile(r"[^ \n]+")
 
 
-def analyse(paragraphs: DataFrame, lang: str) -> DataFrame:
-    """Replace `text` by `tokens` and `keys`, each with one line per sentence."""
-    others = to_arrow_schema(paragraphs.drop("text", "lemmatised").schema)
-    schema = pa.schema([*others, ("tokens", pa.string()), ("keys", pa.string())])
-
-    def kernel(block: pa.Table) -> Iterator[pa.Table]:
-        texts = zip(block["text"].to_pylist(), block["lemmatised"].to_pylist(), strict=True)
-        analysed = (analyse_row(text, lemmatised, lang) for text, lemmatised in texts)
-        tokens, keys = zip(*analysed, strict=True)
-        yield block.append_column("tokens", pa.array(tokens)).append_column("keys", pa.array(keys))
-
-    return kernels.map_blocks(paragraphs, kernel, schema, block_bytes=4 << 20)
+def analyse(block: pa.Table, lang: str) -> pa.Table:
+    """Add `tokens` and `keys`, each with one line per sentence of `text`."""
+    texts = zip(block["text"].to_pylist(), block["lemmatised"].to_pylist(), strict=True)
+    analysed = (analyse_row(text, lemmatised, lang) for text, lemmatised in texts)
+    tokens, keys = zip(*analysed, strict=True)
+    return block.append_column("tokens", pa.array(tokens)).append_column("keys", pa.array(keys))
 
 
 def analyse_row(text: str | None, lemmatised: str | None, lang: str) -> tuple[str, str]:

@@ -18,6 +18,7 @@ from pyspark.sql import DataFrame, SparkSession
 from mwtsyn_spark import kernels, storage, tables
 from mwtsyn_spark.config import CorpusConfig, ReadingConfig
 from mwtsyn_spark.corpus import formats, languages, sketches
+from mwtsyn_spark.corpus.analysis import analyse
 from mwtsyn_spark.corpus.documents import BAD, Document, Reason, Skipped
 from mwtsyn_spark.corpus.reports import Report, check
 from mwtsyn_spark.corpus.sources import SourceFile
@@ -53,19 +54,37 @@ _TYPES = {"text": pa.string(), "lemmatised": pa.string(), "report": pa.string()}
 _TYPES |= {"sketched": pa.bool_()} | {field.name: field.type for field in tables.REJECTED}
 _ROWS = pa.schema({name: _TYPES.get(name, pa.int64()) for name in Row._fields})
 _READ = pa.schema([*(f for f in _ROWS if f.name != "sketched"), ("sketch", pa.binary())])
+_ANALYSED = pa.schema(
+    [
+        *(field for field in _READ if field.name not in ("text", "lemmatised")),
+        ("tokens", pa.string()),
+        ("keys", pa.string()),
+    ]
+)
 
 
 def read(
-    spark: SparkSession, shares: list[list[SourceFile]], lang: str, config: ReadingConfig
+    spark: SparkSession,
+    shares: list[list[SourceFile]],
+    lang: str,
+    config: ReadingConfig,
+    spread: int = 0,
 ) -> DataFrame:
-    """One task for each share of the files."""
+    """Analysed rows. A task reads each share, and analyses it unless `spread` tasks are to."""
     shared = spark.sparkContext.broadcast(shares)
 
     def kernel(numbers: list[int]) -> Iterator[pa.Table]:
         files = (file for number in numbers for file in shared.value[number])
-        return blocks(rows for file in files for rows in FileReader(file, lang, config))
+        found = blocks(rows for file in files for rows in FileReader(file, lang, config))
+        return found if spread else (analyse(block, lang) for block in found)
 
-    return kernels.map_tasks(spark, len(shares), len(shares), kernel, _READ)
+    rows = kernels.map_tasks(
+        spark, len(shares), len(shares), kernel, _READ if spread else _ANALYSED
+    )
+    if not spread:
+        return rows
+    rows = rows.repartition(spread, "id")
+    return kernels.map_blocks(rows, lambda b: [analyse(b, lang)], _ANALYSED, _BLOCK_CHARACTERS)
 
 
 def share_out(files: Sequence[SourceFile], tasks: int) -> list[list[SourceFile]]:

@@ -9,11 +9,11 @@ import xxhash
 from pyspark.sql import DataFrame
 
 from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array, offsets, whole
+from mwtsyn_spark.arrays import Array, pack, unpack
 from mwtsyn_spark.corpus.analysis import split_keys, split_sentences
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 
-# `words` holds int32 ids, END_ID last. As bytes they cross the JVM without being unpacked.
+# `words` holds packed int32 ids, END_ID last.
 SENTENCES = pa.schema(
     {
         "hash": pa.int64(),
@@ -55,20 +55,9 @@ def _hashes(texts: pa.Array | pa.ChunkedArray) -> Array:
     return (np.fromiter(hashes, np.uint64) >> np.uint64(1)).astype(np.int64)
 
 
-def pack(words: Array, lengths: Array) -> pa.Array:
-    edges = (offsets(lengths) * 4).astype(np.int32)
-    buffers = [None, pa.py_buffer(edges), pa.py_buffer(words.astype(np.int32))]
-    return pa.Array.from_buffers(pa.binary(), len(lengths), buffers)
-
-
 def word_ids(block: pa.Table) -> Array:
     """The ids of all the block's sentences, end to end."""
-    column = whole(block["words"].cast(pa.large_binary()))
-    if not len(column):
-        return np.empty(0, np.int32)
-    _, edges, data = column.buffers()
-    first, last = np.frombuffer(edges, np.int64)[[column.offset, column.offset + len(column)]]
-    return np.frombuffer(data[first:last], np.int32)
+    return unpack(block["words"], np.int32)
 
 
 def sentence_numbers(words: Array) -> Array:

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
+from mwtsyn_spark import arrays
 from mwtsyn_spark.arrays import Array, whole
 
 FEWEST_WORDS = 50
@@ -48,13 +49,13 @@ def sketch(run: Array, first: Array, last: Array, wanted: Array) -> pa.Array:
     # Three hashes a band, each the least of ten bins, so that a short text leaves none empty.
     coarse = least.reshape(-1, BANDS, 3, _BINS // BANDS // 3).min(axis=3).astype(np.uint64)
     sketches["bands"] = ((coarse[..., 0] * _ODD + coarse[..., 1]) * _ODD + coarse[..., 2]) * _ODD
-    packed = pa.array([row.tobytes() for row in sketches], pa.binary())
+    packed = arrays.pack(sketches.view(np.uint8), np.full(len(least), SKETCH.itemsize))
     return packed.take(pa.array(place, mask=~wanted))
 
 
 def unpack(column: pa.ChunkedArray) -> Array:
     """Sketches, none of them null."""
-    return np.frombuffer(b"".join(column.to_pylist()), SKETCH)
+    return arrays.unpack(column, SKETCH)
 
 
 def similarity(left: Array, right: Array) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
 from mwtsyn_spark import kernels
@@ -90,12 +90,15 @@ def count_words(paragraphs: DataFrame, lang: str) -> DataFrame:
     return spellings.groupBy("key").agg(label, *(F.sum(name).alias(name) for name in _COUNTS))
 
 
-def number_words(counts: DataFrame, lang: str, config: VocabularyConfig) -> pa.Table:
-    """The vocabulary table. `max_words` bounds what the driver holds."""
-    commonest = counts.where(F.col("key") != END).orderBy(F.desc("count"), "key")
-    table = commonest.limit(config.max_words + 1).toArrow().cast(_PARTIAL)
+def number_words(counts: DataFrame, lang: str, config: VocabularyConfig) -> tuple[pa.Table, int]:
+    """The vocabulary table, which `max_words` bounds, and the occurrences of the words left out."""
+    seen = Observation()
+    words = counts.where(F.col("key") != END).observe(seen, F.sum("count").alias("total"))
+    commonest = words.orderBy(F.desc("count"), "key")
+    table, rare = commonest.limit(config.max_words + 1).toArrow().cast(_PARTIAL), 0
     if len(table) > config.max_words:
         table = table.filter(pc.field("count") > table["count"][-1].as_py())
+        rare = seen.get["total"] - int(table["count"].to_numpy().sum())
     reserved = [{"key": key, "word": key} | dict.fromkeys(_COUNTS, 0) for key in (END, "<rare>")]
     table = pa.concat_tables([pa.Table.from_pylist(reserved, _PARTIAL), table])
     keys = table["key"].to_pylist()
@@ -105,7 +108,8 @@ def number_words(counts: DataFrame, lang: str, config: VocabularyConfig) -> pa.T
     word_id = np.arange(len(keys), dtype=np.int32)
     columns = dict(zip(table.column_names, table.columns, strict=True))
     columns["word"] = _distinct_labels(table)
-    return pa.table({"word_id": word_id, **columns, "kind": kind, "shift": shift, "value": value})
+    columns |= {"kind": kind, "shift": shift, "value": value}
+    return pa.table({"word_id": word_id, **columns}), rare
 
 
 def _distinct_labels(table: pa.Table) -> pa.Array:

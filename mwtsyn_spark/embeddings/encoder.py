@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
 from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array
+from mwtsyn_spark.arrays import Array, pack, unpack
 from mwtsyn_spark.errors import InputError
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
@@ -113,7 +113,7 @@ def _download(repository: str, file: str) -> Path:
     )
 
 
-def encode(spark: SparkSession, encoder: Encoder, texts: pa.Array, tasks: int) -> DataFrame:
+def encode(spark: SparkSession, encoder: Encoder, texts: pa.Array) -> DataFrame:
     shared = spark.sparkContext.broadcast((encoder, texts))
     slices = -(-len(texts) // _SLICE)
 
@@ -122,11 +122,13 @@ def encode(spark: SparkSession, encoder: Encoder, texts: pa.Array, tasks: int) -
         for number in numbers:
             rows = np.arange(number, len(texts), slices)
             vectors = encoder(texts.take(rows).to_pylist())
-            yield pa.table([rows, [vector.tobytes() for vector in vectors]], schema=ENCODED)
+            yield pa.table(
+                [rows, pack(vectors, np.full(len(rows), vectors.shape[1]))], schema=ENCODED
+            )
 
-    return kernels.map_tasks(spark, slices, tasks, kernel, ENCODED)
+    # A task for each, so that the core which training frees takes its share.
+    return kernels.map_tasks(spark, slices, slices, kernel, ENCODED)
 
 
 def encoded_matrix(table: pa.Table) -> Array:
-    data = b"".join(table.sort_by("row")["vector"].to_pylist())
-    return np.frombuffer(data, np.int8).reshape(len(table), -1)
+    return unpack(table.sort_by("row")["vector"], np.int8).reshape(len(table), -1)

@@ -7,9 +7,9 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array
+from mwtsyn_spark.arrays import Array, pack
 from mwtsyn_spark.config import EmbeddingsConfig
-from mwtsyn_spark.corpus.sentences import pack, sentence_numbers, word_ids
+from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 from mwtsyn_spark.embeddings.phrases import INSIDE, Phrasing
 from mwtsyn_spark.text.language import Kind
@@ -55,7 +55,7 @@ def training_text(
         if phrases.value:
             words = _phrased(word_ids(block), phrases.value)
             sizes = np.bincount(sentence_numbers(words)) - 1
-        table = pa.table({"hash": block["hash"], "words": pack(words, sizes + 1)})
+        table = pa.table({"hash": block["hash"], "words": pack(words.astype(np.int32), sizes + 1)})
         yield table.filter((level < cut) & (sizes > 1))
 
     return word_ids(kernels.map_blocks(sentences, sample, _SAMPLE).toArrow().sort_by("hash"))

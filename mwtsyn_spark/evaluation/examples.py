@@ -46,6 +46,11 @@ class Lists:
         some = (References.match(list(pairs), match) for pairs in (synonyms, acronyms, verdicts))
         return cls(next(some), next(some), next(some), np.array(list(verdicts.values()), np.int64))
 
+    @property
+    def queries(self) -> Terms:
+        queries = self.synonyms.queries.join(self.acronyms.queries).join(self.judged.queries)
+        return queries.take(np.unique(queries.ids, return_index=True)[1])
+
 
 def read_verdicts(file: storage.Location) -> dict[Pair, int]:
     """Lines of a term, a candidate, and what the candidate is to the term."""
@@ -65,9 +70,7 @@ def read_verdicts(file: storage.Location) -> dict[Pair, int]:
 
 
 def examples(examine: Examiner, lists: Lists) -> pd.DataFrame:
-    queries = lists.synonyms.queries.join(lists.acronyms.queries).join(lists.judged.queries)
-    queries = queries.take(np.unique(queries.ids, return_index=True)[1])
-    parts = []
+    queries, parts = lists.queries, []
     for start in range(0, len(queries), BLOCK):
         block = queries.take(np.arange(start, min(start + BLOCK, len(queries))))
         query, row, evidence = examine(block)

@@ -14,7 +14,7 @@ from pyspark.sql import functions as F
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.config import Config
-from mwtsyn_spark.corpus import analysis, reading, reports
+from mwtsyn_spark.corpus import reading, reports
 from mwtsyn_spark.corpus.documents import Reason
 from mwtsyn_spark.corpus.reports import Report
 from mwtsyn_spark.corpus.sources import SourceFile
@@ -136,18 +136,17 @@ def _read(
 ) -> Table:
     spark, size = store.session.spark, sum(file.size for file in files)
     cores = config.spark.partitions or store.session.cores
+    tasks = config.spark.partitions or store.session.tasks(size / _TASK_BYTES)
 
     def build(facts: Facts) -> DataFrame:
         facts["reader"] = reader
-        shares = reading.share_out(
-            files, config.spark.partitions or max(cores, size // _TASK_BYTES)
+        shares = reading.share_out(files, tasks)
+        # A few large files would otherwise leave cores idle during analysis, the costlier step.
+        uneven = (
+            max(sum(file.size for file in share) for share in shares) > 1.3 * size / cores + 2e6
         )
-        rows = reading.read(spark, shares, config.lang, config.corpus.reading)
-        # A few large files would otherwise leave cores idle during the costlier step.
-        if max(sum(file.size for file in share) for share in shares) > 1.3 * size / cores + 2e6:
-            rows = rows.repartition(max(cores, size // _TASK_BYTES), "id")
-        copied = [batch.frame(store) for batch in merged]
-        return reduce(DataFrame.unionByName, copied, analysis.analyse(rows, config.lang))
+        rows = reading.read(spark, shares, config.lang, config.corpus.reading, tasks * uneven)
+        return reduce(DataFrame.unionByName, [batch.frame(store) for batch in merged], rows)
 
     def describe(table: Table) -> Facts:
         rows = store.read(table, ["version", "report"], pc.field("report").is_valid()).to_pydict()

@@ -3,7 +3,10 @@
 from functools import partial
 from typing import Any
 
-from mwtsyn_spark.arrays import Array
+import numpy as np
+import pyarrow.compute as pc
+
+from mwtsyn_spark.arrays import Array, positions
 from mwtsyn_spark.config import Config
 from mwtsyn_spark.embeddings import encoder as encoding
 from mwtsyn_spark.pipeline.fingerprints import code_version, fingerprint
@@ -12,7 +15,7 @@ from mwtsyn_spark.pipeline.store import Facts, Table
 from mwtsyn_spark.ranking.distribution import Maker
 from mwtsyn_spark.ranking.fusion import model
 from mwtsyn_spark.ranking.fusion.knowledge import Knowledge, choose_pool
-from mwtsyn_spark.ranking.fusion.links import compact
+from mwtsyn_spark.ranking.fusion.links import compact, quoting
 from mwtsyn_spark.ranking.fusion.ranker import Fusion
 from mwtsyn_spark.ranking.fusion.text.patterns import find_patterns
 from mwtsyn_spark.ranking.fusion.text.profiles import find_profiles, profile_matrices
@@ -39,27 +42,32 @@ def describe(stages: Stages) -> Facts:
         "encoder": found and found.identity,
         "model": digest,
         "candidates": len(pool(stages)),
+        "pattern_floor": patterns(stages).facts["floor"],
     }
 
 
-def maker(stages: Stages) -> Maker:
-    return partial(Fusion, knowledge=knowledge(stages), model=trees(stages))
+def maker(stages: Stages, queries: index.Terms) -> Maker:
+    return partial(Fusion, knowledge=knowledge(stages, queries), model=trees(stages))
 
 
 def evidence_tables(stages: Stages) -> list[Table]:
     return [patterns(stages), profiles(stages), *([encoded(stages)] if encoder(stages) else [])]
 
 
-def knowledge(stages: Stages) -> Knowledge:
+def knowledge(stages: Stages, queries: index.Terms) -> Knowledge:
+    """Only what serves these queries, so that the settings bound its size."""
     read, found = stages.store.read, encoder(stages)
+    asked = positions(queries.ids, stages.terms().ids)
+    in_play = pc.field("row").isin(np.union1d(pool(stages), asked))
+    frequent = pc.field("count") >= patterns(stages).facts["floor"]
     terms = index.in_order(read(stages.terms_table(), ["term_id", "termhood", "boundaries"]))
     edges = terms["boundaries"].combine_chunks()
     return Knowledge(
         stages.vocabulary(),
         {field.name: edges.field(field.name).to_numpy() for field in edges.type},
         stages.vectors("sg"),
-        profile_matrices(read(profiles(stages)), len(terms)),
-        compact(read(patterns(stages))),
+        profile_matrices(read(profiles(stages), where=in_play), len(terms)),
+        compact(read(patterns(stages), quoting(asked), frequent)),
         pool(stages),
         found,
         encoding.encoded_matrix(read(encoded(stages))) if found else None,
@@ -83,13 +91,14 @@ def pool(stages: Stages) -> Array:
 
 @once
 def patterns(stages: Stages) -> Table:
-    length = stages.config.terms.max_length
+    length, most = stages.config.terms.max_length, stages.config.ranking.max_patterns
     return stages.store.table(
         "patterns",
-        (stages.terms_table().key, code_version("ranking/fusion/text")),
+        (stages.terms_table().key, most, code_version("ranking/fusion/text")),
         lambda _: find_patterns(
             stages.corpus(), stages.terms().ids, stages.vocabulary(), length, stages.buckets
         ),
+        lambda table: {"floor": stages.floor(table, "count", most)},
     )
 
 
@@ -115,11 +124,10 @@ def encoded(stages: Stages) -> Table:
     found = encoder(stages)
     assert found
     texts = stages.terms().text.take(pool(stages))
-    # More tasks than cores, so that the core which training frees takes its share.
     return stages.store.table(
         "encoded",
         (fingerprint(texts.to_pylist()), found.identity["sha256"], code_version("embeddings")),
-        lambda _: encoding.encode(stages.store.session.spark, found, texts, 6 * stages.tasks),
+        lambda _: encoding.encode(stages.store.session.spark, found, texts),
     )
 
 

@@ -98,7 +98,11 @@ def _reference_ranks(rankings: Rankings, cells: list[grid_cells.Cell]) -> Table:
     vectors = grid_cells.train(stages, cells, meanwhile=counted)
 
     def build(_: Facts) -> DataFrame:
-        groups = [[({"method": n}, m.maker(stages))] for n, m in methods.items() if n not in MODELS]
+        groups = [
+            [({"method": name}, method.maker(stages, rankings.references().queries))]
+            for name, method in methods.items()
+            if name not in MODELS
+        ]
         groups += [
             [
                 ({"method": name, **cell._asdict()}, on_vectors(stages, name, table))

@@ -10,12 +10,13 @@ from mwtsyn_spark.pipeline import dictionaries, fusion, paper_methods
 from mwtsyn_spark.pipeline.stages import Stages
 from mwtsyn_spark.ranking.distribution import Maker
 from mwtsyn_spark.ranking.distributional import MEASURES, WEIGHTS
+from mwtsyn_spark.terms.index import Terms
 
 
 @dataclass(frozen=True)
 class Method:
-    maker: Callable[[Stages], Maker]
-    """Loads what the ranker needs. The result is broadcast, so it must pickle."""
+    maker: Callable[[Stages, Terms], Maker]
+    """Loads what the ranker needs for these queries. The result is broadcast, so it must pickle."""
     models: tuple[str, ...] = ()
     """The word vectors that it reads."""
     inputs: Callable[[Stages], Any] = lambda _: None
@@ -28,13 +29,15 @@ class Method:
 
 def _on_vectors(name: str, model: str) -> Method:
     return Method(
-        lambda s: paper_methods.on_vectors(s, name, s.vectors_table(model)), (model,), in_paper=True
+        lambda s, _: paper_methods.on_vectors(s, name, s.vectors_table(model)),
+        (model,),
+        in_paper=True,
     )
 
 
 def _on_contexts(weight: str, measure: str) -> Method:
     return Method(
-        lambda s: paper_methods.on_contexts(s, weight, measure),
+        lambda s, _: paper_methods.on_contexts(s, weight, measure),
         inputs=lambda s: s.cooccurrence().key,
         in_paper=True,
     )
@@ -45,7 +48,7 @@ METHODS = {
     **{name: _on_vectors(name, model) for name, model in paper_methods.MODELS.items()},
     **{f"semi-comp-{w}-{m}": _on_contexts(w, m) for w in WEIGHTS for m in MEASURES},
     "dictionary": Method(
-        paper_methods.on_dictionary,
+        lambda s, _: paper_methods.on_dictionary(s),
         inputs=lambda s: dictionaries.synonyms(s).key,
         check=dictionaries.locate,
         in_paper=True,

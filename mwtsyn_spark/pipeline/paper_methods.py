@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mwtsyn_spark import outputs
 from mwtsyn_spark.arrays import Array, matrix
@@ -38,10 +39,11 @@ class _Stored:
     location: str
     columns: list[str]
     prepare: Callable[[pa.Table], Maker]
+    where: pc.Expression | None = None
 
     @cached_property
     def _make(self) -> Maker:
-        return self.prepare(outputs.dataset(self.location).to_table(self.columns))
+        return self.prepare(outputs.dataset(self.location).to_table(self.columns, self.where))
 
     def __call__(self, candidates: Terms) -> Ranker:
         return self._make(candidates)
@@ -61,6 +63,7 @@ def on_contexts(stages: Stages, weight: str, measure: str) -> Maker:
         f"{stages.store.root}/{stages.cooccurrence().path}",
         ["word_id", "context_id", weight],
         partial(_distributional, stages.vocabulary(), measure),
+        pc.field("count") >= stages.cooccurrence().facts["floor"],
     )
 
 

@@ -54,7 +54,7 @@ class Rankings:
             return distribution.rank(
                 self.store.session.spark,
                 name,
-                method.maker(stages),
+                method.maker(stages, self.queries()),
                 self.queries(),
                 stages.terms(),
                 self.depths(),
@@ -123,7 +123,7 @@ class Rankings:
         def ranks(_: Facts) -> pa.Table:
             parts = [self.ranks(name) for name in self.methods]
             if entries := [
-                ({"method": name}, method.maker(self.stages))
+                ({"method": name}, method.maker(self.stages, self.queries()))
                 for name, method in self.methods.items()
                 if method.in_paper
             ]:

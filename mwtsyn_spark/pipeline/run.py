@@ -72,6 +72,7 @@ def run(
             manifest["fusion"] = fusion.describe(stages)
         manifest["inputs"] |= {name: public(absolute(file)) for name, file in lists.items() if file}
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
+        manifest["counts"]["context_floor"] = published["cooccurrence"].facts["floor"]
         manifest["timings"] = stages.store.progress.seconds | {
             "total": round(time.monotonic() - started, 2)
         }
@@ -126,6 +127,7 @@ def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Fa
             "sentences": stages.sentences().facts["rows"],
             "words": stages.words(),
             "word_floor": stages.vocabulary_table().facts["floor"],
+            "rare_words": stages.vocabulary_table().facts["rare"],
             "terms": terms["rows"],
             "multiword_terms": terms["multiword"],
             "frequency_floor": terms["floor"],
@@ -148,15 +150,17 @@ def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:
         terms = stages.terms_table()
         for method in rankings.methods.values():
             method.inputs(stages)
-        cooccurrence = stages.cooccurrence()
         vectors = [future.result() for future in training]
+    # This gives the cores work while the driver gathers what the ranking needs.
+    with stages.store.session.beside([stages.cooccurrence]) as [cooccurrence]:
+        candidates = rankings.candidates()
     return {
-        "candidates": rankings.candidates(),
+        "candidates": candidates,
         "queries": rankings.statuses(),
         "terms": terms,
         "term_counts": stages.term_counts(),
         "vocabulary": stages.vocabulary_table(),
-        "cooccurrence": cooccurrence,
+        "cooccurrence": cooccurrence.result(),
         "vectors": _all_vectors(stages.store, vectors),
         "rejected": stages.rejected(),
         **(rankings.evaluation() if rankings.pairs else {}),

@@ -1,5 +1,6 @@
 """Spark, started only when a table has to be built, and sized when we are the ones to launch it."""
 
+import math
 import os
 import sys
 import threading
@@ -81,6 +82,10 @@ class Session:
     def cores(self) -> int:
         return self.spark.sparkContext.defaultParallelism
 
+    def tasks(self, wanted: float) -> int:
+        """At least that many, in whole rounds of the cores."""
+        return self.cores * max(1, math.ceil(wanted / self.cores))
+
     def close(self) -> None:
         if self._owned and self._spark:
             self._spark.stop()
@@ -129,6 +134,7 @@ def _local_settings(input_bytes: int) -> dict[str, str]:
     heap = max(1024, min(wanted, 1024 * (1 + cores), psutil.virtual_memory().total >> 22))
     logging = Path(__file__).with_name("log4j2.properties").as_uri()
     java = [f"-Dlog4j2.configurationFile={logging}", "-XX:+UseParallelGC"]
+    java += ["-XX:MetaspaceSize=256m"]  # else loading Spark's classes sets off full collections
     # The optimising compiler costs a short job more time than it saves.
     java += ["-XX:TieredStopAtLevel=1"] * (input_bytes < 20 << 20)
     return {
@@ -137,5 +143,6 @@ def _local_settings(input_bytes: int) -> dict[str, str]:
         "spark.driver.extraJavaOptions": " ".join(java),
         "spark.driver.host": "127.0.0.1",
         "spark.sql.shuffle.partitions": str(max(2 * cores, input_bytes >> 25)),
+        "spark.python.factory.idleWorkerMaxPoolSize": str(cores),
         "spark.ui.enabled": "false",
     }

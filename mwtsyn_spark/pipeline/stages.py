@@ -59,9 +59,15 @@ class Stages:
     @property
     def buckets(self) -> int:
         """Enough shares of a shuffle to keep each one's memory bounded, and the cores even."""
-        return self.config.spark.partitions or max(
-            2 * self.tasks, self.words() // _WORDS_PER_BUCKET
+        return self.config.spark.partitions or self.store.session.tasks(
+            self.words() / _WORDS_PER_BUCKET
         )
+
+    def floor(self, table: Table, column: str, most: int, wanted: int = 1) -> int:
+        """The count that leaves at most `most` of the table's rows, for a task to hold whole."""
+        if table.facts["rows"] <= most:
+            return wanted
+        return counts.affordable_floor(self.store.frame(table), column, wanted, most)
 
     @once
     def paragraphs(self) -> Paragraphs:
@@ -73,8 +79,8 @@ class Stages:
 
         def build(_: Facts) -> DataFrame:
             words = sum(report.words for report in paragraphs.reports)
-            buckets = self.config.spark.partitions or max(
-                self.tasks, words // _WORDS_PER_COPY_BUCKET
+            buckets = self.config.spark.partitions or self.store.session.tasks(
+                words / _WORDS_PER_COPY_BUCKET
             )
             return duplicates.rejected(paragraphs.frame(self.store), similarity, buckets)
 
@@ -92,9 +98,10 @@ class Stages:
         lang, config = self.config.lang, self.config.vocabulary
 
         def build(facts: Facts) -> pa.Table:
-            table = number_words(count_words(self.kept(), lang), lang, config)
+            table, rare = number_words(count_words(self.kept(), lang), lang, config)
             count, kind = table["count"].to_numpy(), table["kind"].to_numpy()
-            facts["words"] = int(count[kind != Kind.PUNCTUATION].sum())
+            facts["rare"] = rare
+            facts["words"] = int(count[kind != Kind.PUNCTUATION].sum()) + rare
             facts["floor"] = int(count[RARE_ID + 1 :].min(initial=1 << 62))
             return table
 
@@ -136,12 +143,8 @@ class Stages:
         config, term_counts = self.config.terms, self.term_counts()
 
         def build(facts: Facts) -> DataFrame:
-            floor = facts["wanted_floor"] = counts.wanted_floor(self.words(), config)
-            if term_counts.facts["rows"] > config.max_terms:
-                floor = counts.affordable_floor(
-                    self.store.frame(term_counts), floor, config.max_terms
-                )
-            facts["floor"] = floor
+            wanted = facts["wanted_floor"] = counts.wanted_floor(self.words(), config)
+            floor = facts["floor"] = self.floor(term_counts, "frequency", config.max_terms, wanted)
             frequent = self.store.read(term_counts, where=pc.field("frequency") >= floor)
             return describe_terms(self.corpus(), frequent, self.vocabulary(), config, self.buckets)
 
@@ -170,6 +173,7 @@ class Stages:
             "cooccurrence",
             (self.sentences().key, config, code_version("contexts")),
             lambda _: cooccurrence(self.corpus(), self.vocabulary(), config, self.buckets),
+            lambda table: {"floor": self.floor(table, "count", config.max_pairs)},
         )
 
     def training_config(self) -> EmbeddingsConfig:

@@ -134,7 +134,10 @@ class Store:
         return self.session.spark.read.schema(schema).parquet(path)
 
     def read(
-        self, table: Table, columns: list[str] | None = None, where: ds.Expression | None = None
+        self,
+        table: Table,
+        columns: list[str] | dict[str, ds.Expression] | None = None,
+        where: ds.Expression | None = None,
     ) -> pa.Table:
         """On the driver: only for rows whose number a setting bounds."""
         return self._dataset(table).to_table(columns=columns, filter=where)
@@ -248,7 +251,10 @@ class Store:
                 rows, f"{path}/part-00000.parquet", filesystem=system, compression="zstd"
             )
         else:
-            rows.write.parquet(self._spark_path(location))
+            # Dictionaries take a third of Spark's time to write, and save little after zstd.
+            rows.write.option("parquet.enable.dictionary", "false").parquet(
+                self._spark_path(location)
+            )
 
 
 def _require_connector(uri: str) -> None:

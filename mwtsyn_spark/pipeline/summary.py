@@ -1,11 +1,13 @@
 """What a finished run tells its user."""
 
 import shlex
+from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.ranking.distributional import MEASURES
 
 _SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
 
@@ -34,22 +36,36 @@ def _corpus(run: Run) -> list[str]:
         f"Terms    {counts['terms']:,} with a frequency of {counts['frequency_floor']} or more, "
         f"{counts['multiword_terms']:,} of them multi-word",
     ]
-    if counts["frequency_floor"] > counts["wanted_frequency_floor"]:
-        lines.append(
-            f"         The floor rose from {counts['wanted_frequency_floor']} to stay within "
-            f"terms.max_terms = {settings['terms']['max_terms']:,}."
-        )
-    if counts["word_floor"] > 1 and counts["words"] > settings["vocabulary"]["max_words"]:
-        lines.append(
-            f"         Words seen under {counts['word_floor']} times are left out "
-            "(vocabulary.max_words)."
-        )
+    lines += [f"         {line}" for line in _limits(run)]
     chosen = ""
     if "queries" not in run.manifest["inputs"]:
         best = min(settings["ranking"]["max_queries"], counts["multiword_terms"])
         chosen = f" (the best {best:,} of {counts['multiword_terms']:,} multi-word terms"
         chosen += ", and the reference list's)" if "references" in run.manifest["inputs"] else ")"
     return [*lines, f"Queries  {_tally(counts['queries'])}{chosen}"]
+
+
+def _limits(run: Run) -> Iterator[str]:
+    """The floors that had to rise to keep memory bounded."""
+    counts, settings = run.manifest["counts"], run.manifest["settings"]
+    if counts["frequency_floor"] > counts["wanted_frequency_floor"]:
+        yield (
+            f"The floor rose from {counts['wanted_frequency_floor']} to stay within "
+            f"terms.max_terms = {settings['terms']['max_terms']:,}."
+        )
+    if counts["rare_words"]:
+        yield (
+            f"Words seen under {counts['word_floor']} times are left out: "
+            f"{counts['rare_words']:,} occurrences (vocabulary.max_words)."
+        )
+    if (floor := run.manifest.get("fusion", {}).get("pattern_floor", 1)) > 1:
+        yield f"Patterns seen under {floor} times are left out (ranking.max_patterns)."
+    on_contexts = any(name.endswith(MEASURES) for name in settings["ranking"]["methods"])
+    if on_contexts and counts["context_floor"] > 1:
+        yield (
+            f"Context vectors leave out pairs seen under {counts['context_floor']} times "
+            "(contexts.max_pairs)."
+        )
 
 
 def _thesaurus(run: Run) -> list[str]:

@@ -165,7 +165,7 @@ def _examples(stages: Stages, lists: Lists) -> dict[str, pd.DataFrame]:
     stages.sentences()
     with stages.store.session.beside([lambda: stages.vectors_table("sg")]):
         fusion.evidence_tables(stages)
-    knowledge = fusion.knowledge(stages)
+    knowledge = fusion.knowledge(stages, lists.queries)
     variants = {"corpus": replace(knowledge, encoder=None, encoded=None)} | (
         {"encoder": knowledge} if knowledge.encoder else {}
     )

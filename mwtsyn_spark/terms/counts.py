@@ -37,12 +37,12 @@ def wanted_floor(corpus_words: int, config: TermsConfig) -> int:
     return config.min_frequency or max(1, math.ceil((corpus_words / 100_000) ** 0.25))
 
 
-def affordable_floor(counts: DataFrame, wanted: int, max_terms: int) -> int:
-    """The lowest floor from `wanted` up that leaves at most `max_terms` terms."""
-    histogram = counts.where(counts.frequency >= wanted).groupBy("frequency").count().collect()
+def affordable_floor(rows: DataFrame, column: str, wanted: int, most: int) -> int:
+    """The lowest floor on a column of counts, from `wanted` up, that leaves at most `most` rows."""
+    histogram = rows.where(rows[column] >= wanted).groupBy(column).count().collect()
     total = 0
-    for frequency, terms in sorted(histogram, reverse=True):
-        total += terms
-        if total > max_terms:
+    for frequency, number in sorted(histogram, reverse=True):
+        total += number
+        if total > most:
             return int(frequency) + 1
     return wanted

@@ -6,7 +6,7 @@ import unicodedata
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff™®©]")
 _APOSTROPHE = re.compile("[‘’ʼ´′\x92]")
 _BACKTICK = re.compile(r"(?<=[^\W\d_])`(?=[^\W\d_])")
-_HYPHEN = re.compile(r"[‐‑]|(?<=[^\W\d])[–−](?=[^\W\d])")
+_HYPHEN = re.compile(r"[‐‑–−](?:(?<=[‐‑])|(?<=[^\W\d].)(?=[^\W\d]))")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _MARK = re.compile("[\u0300-\u036f]")
 
@@ -18,6 +18,8 @@ def tidy(text: str) -> str:
         text = _HYPHEN.sub("-", unicodedata.normalize("NFKC", text))
     if "`" in text:
         text = _BACKTICK.sub("'", text)
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(_CONTROL.sub(" ", text).split())
 
 

@@ -10,10 +10,10 @@ from chispa import assert_approx_df_equality
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mwtsyn_spark.arrays import pack
 from mwtsyn_spark.config import ContextsConfig
 from mwtsyn_spark.contexts.association import weights
 from mwtsyn_spark.contexts.cooccurrence import cooccurrence
-from mwtsyn_spark.corpus.sentences import pack
 from mwtsyn_spark.text.language import Kind, language
 from mwtsyn_spark.text.tokens import tokeniser
 

@@ -53,7 +53,7 @@ def outcome(spark, tmp_path_factory):
     for name, text in files.items():
         (folder / name).write_text(text)
     shares = reading.share_out(list_files([folder], "/nowhere"), 3)
-    rows = analysis.analyse(reading.read(spark, shares, "en", ReadingConfig()), "en")
+    rows = reading.read(spark, shares, "en", ReadingConfig())
     rows = rows.localCheckpoint()
     rejected = duplicates.rejected(rows, 0.85, 3).localCheckpoint()
     kept = duplicates.kept(rows, rejected).toArrow()

@@ -72,4 +72,4 @@ def test_examples_are_sentences_of_their_source(english_run, english_corpus):
 
 def test_the_floor_rises_until_the_terms_fit(spark):
     counts = spark.createDataFrame([(n,) for n in (1, 2, 2, 3, 3, 9)], "frequency long")
-    assert [affordable_floor(counts, 2, most) for most in (5, 4, 2)] == [2, 3, 4]
+    assert [affordable_floor(counts, "frequency", 2, most) for most in (5, 4, 2)] == [2, 3, 4]

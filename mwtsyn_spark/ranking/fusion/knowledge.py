@@ -94,6 +94,7 @@ class Space:
         self._by_id = np.argsort(terms.ids)
 
     def rows(self, queries: Terms) -> Array:
+        """As `positions` would give, without hashing the whole index again for each block."""
         row = self._by_id.take(
             np.searchsorted(self.terms.ids, queries.ids, sorter=self._by_id), mode="clip"
         )

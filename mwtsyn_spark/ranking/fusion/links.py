@@ -2,12 +2,14 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from mwtsyn_spark.arrays import Array, first_of_each, run_starts, whole
-from mwtsyn_spark.ranking.fusion.text.patterns import CUES, NAMING
+from mwtsyn_spark.ranking.fusion.text.patterns import CUES, NAMING, PATTERNS
 from mwtsyn_spark.terms.index import Terms
 
+_QUOTED = ["sentence", "source"]
 _HUB = 60
 """A term with more partners than this, such as "see" or "Table 1", names none of them."""
 
@@ -59,7 +61,7 @@ class Links:
         order = (cue == CUES.index("either"), -clean, -count, cue, left)
         chosen = quotable[first_of_each(pair[quotable], 1, [key[quotable] for key in order])]
         self._quoted_pairs = np.append(pair[chosen], 1 << 62)
-        self._quotations = patterns.select(["sentence", "source"]).take(chosen).combine_chunks()
+        self._quotations = patterns.select(_QUOTED).take(chosen).combine_chunks()
 
     def quotation(self, a: Array, b: Array) -> pa.Table:
         """Per pair, a `sentence` that relates them and its `source`, or nulls."""
@@ -72,12 +74,20 @@ class Links:
         return self._to_shared[rows] @ self._from_shared
 
 
+def quoting(rows: Array) -> dict[str, pc.Expression]:
+    """The columns to read of `patterns`, with a sentence only where it tells of these terms."""
+    told = pc.field("left").isin(rows) | pc.field("right").isin(rows)
+    nothing = pa.scalar(None, pa.string())
+    return {
+        name: pc.if_else(told, pc.field(name), nothing) if name in _QUOTED else pc.field(name)
+        for name in PATTERNS.names
+    }
+
+
 def compact(patterns: pa.Table) -> pa.Table:
     """In a fixed order, and with each sentence once: it serves many nested pairs of terms."""
     columns = {
-        name: whole(
-            patterns[name].dictionary_encode() if name in ("sentence", "source") else patterns[name]
-        )
+        name: whole(patterns[name].dictionary_encode() if name in _QUOTED else patterns[name])
         for name in patterns.column_names
     }
     return pa.table(columns).sort_by([(name, "ascending") for name in ("cue", "left", "right")])

@@ -4,14 +4,14 @@ from rapidfuzz.distance import Indel
 
 from mwtsyn_spark.pipeline import fusion
 from mwtsyn_spark.ranking.fusion.knowledge import Space
-from mwtsyn_spark.ranking.fusion.residuals import residual_evidence
+from mwtsyn_spark.ranking.fusion.residuals import residual_evidence, split
 
 
 def test_word_alignment_equals_nested_loops(stages):
-    space = Space(stages.terms(), fusion.knowledge(stages))
+    space = Space(stages.terms(), fusion.knowledge(stages, stages.terms()))
     left, right = np.random.default_rng(0).integers(400, size=(2, 300))
     ours, theirs = space.pool.words[left], space.pool.words[right]
-    evidence = residual_evidence(space, ours, theirs)
+    evidence = residual_evidence(space, split(ours, theirs))
     vectors, spelling = space.words.vectors, space.words.spelling
     measures = {
         "vector": lambda a, b: vectors[a] @ vectors[b],

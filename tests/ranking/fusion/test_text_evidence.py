@@ -52,7 +52,7 @@ def test_a_profile_holds_the_content_words_around_the_term(stages, term):
     ids, counts = np.array(sorted(near.items())).T
     chance = (vocabulary.count[ids] + 20) / vocabulary.count.sum()
     expected = np.sqrt(counts) * np.log1p(counts / counts.sum() / chance)
-    found = fusion.knowledge(stages).profiles["near"][[row]]
+    found = fusion.knowledge(stages, terms).profiles["near"][[row]]
     assert found.indices.tolist() == ids.tolist()
     assert found.data == pytest.approx(expected / np.linalg.norm(expected), rel=1e-5)
 

@@ -9,19 +9,28 @@ from pyspark.sql import DataFrame
 from scipy import sparse
 
 from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array, largest_of_each, lists, offsets, run_starts, sum_by_key
+from mwtsyn_spark.arrays import (
+    Array,
+    largest_of_each,
+    offsets,
+    pack,
+    run_starts,
+    sum_by_key,
+    unpack,
+)
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
 from mwtsyn_spark.terms.occurrences import occurrences
 from mwtsyn_spark.text.language import Kind
 
 VIEWS = ("near", "next", "paragraphs")
+# `columns` are packed int32, and `weights` packed float32.
 PROFILES = pa.schema(
     {
         "row": pa.int32(),
         "view": pa.int8(),
-        "columns": pa.list_(pa.int32()),
-        "weights": pa.list_(pa.float32()),
+        "columns": pa.binary(),
+        "weights": pa.binary(),
     }
 )
 
@@ -56,13 +65,13 @@ def find_profiles(
 
 
 def profile_matrices(table: pa.Table, terms: int) -> dict[str, sparse.csr_array]:
-    """One matrix per view, with a unit row per term."""
+    """One matrix per view, with a unit row for each term that the table has."""
     matrices = {}
     for view, name in enumerate(VIEWS):
         rows = table.filter(pc.field("view") == view).sort_by("row")
         sizes = np.zeros(terms, np.int64)
-        sizes[rows["row"].to_numpy()] = pc.list_value_length(rows["columns"]).to_numpy()
-        weights, columns = (pc.list_flatten(rows[c]).to_numpy() for c in ("weights", "columns"))
+        sizes[rows["row"].to_numpy()] = pc.binary_length(rows["columns"]).to_numpy() // 4
+        weights, columns = unpack(rows["weights"], np.float32), unpack(rows["columns"], np.int32)
         matrices[name] = sparse.csr_array(
             (weights, columns, offsets(sizes).astype(np.int32)), (terms, 1 << _BITS)
         )
@@ -120,7 +129,7 @@ def _weigh(keys: Array, counts: Array, vocabulary: Vocabulary) -> pa.Table:
         {
             "row": group[starts] >> 2,
             "view": group[starts] & 3,
-            "columns": lists(column.astype(np.int32), sizes),
-            "weights": lists(weight.astype(np.float32), sizes),
+            "columns": pack(column.astype(np.int32), sizes),
+            "weights": pack(weight.astype(np.float32), sizes),
         }
     )
