@@ -6,7 +6,7 @@ UV := .tools/bin/uv
 READY := $(VENV)/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: model quality docs help setup demo test lint lock pack check-pack check-kills
+.PHONY: model quality bench scale docs help setup demo test lint lock pack check-pack check-kills
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-12s %s\n", $$1, $$2}'
@@ -46,6 +46,12 @@ model: setup ## Train the shipped model again, from the corpora under DATA
 
 quality: setup ## Print the quality table, from the corpora under DATA
 	$(BIN)/python benchmarks/quality.py $(DATA) out/training --ablations
+
+bench: setup ## Time the work beside its baselines. FULL=1 adds the paper's recipe, and 40 minutes
+	$(BIN)/python benchmarks/speed.py $(DATA) out $(if $(FULL),--full)
+
+scale: setup ## Run the job on 200 million generated words, and on a tenth of them
+	$(BIN)/python benchmarks/scale.py $(DATA) out/scale
 
 lock: $(UV) ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

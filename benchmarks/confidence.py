@@ -7,13 +7,14 @@ The reader adds a third column to the sheet: synonym, acronym, broader, narrower
 """
 
 import argparse
+from functools import partial
 
 import pandas as pd
+from quality import content_words
 
 from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.text.language import Kind, language
 from mwtsyn_spark.text.lists import read_rows
-from mwtsyn_spark.text.terms import normalise, readings
+from mwtsyn_spark.text.terms import readings
 
 CONFIDENT = "synonym, 0.8 to 1, other words"
 SAME = ("synonym", "acronym")
@@ -38,11 +39,7 @@ def unseen_pairs(run, lists):
 
 
 def strata(pairs, lang):
-    def words(text):
-        return {
-            key for key in normalise(text, lang).keys if language(lang).kind(key) <= Kind.NUMBER
-        }
-
+    words = partial(content_words, lang=lang)
     band = pd.cut(
         pairs["confidence"],
         [0, 0.2, 0.5, 0.8, 1.1],

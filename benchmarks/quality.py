@@ -5,6 +5,7 @@ python benchmarks/quality.py DATA WORK [--ablations]
 
 import argparse
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ from mwtsyn_spark.ranking.search import nearest
 from mwtsyn_spark.text.language import Kind, language
 from mwtsyn_spark.text.terms import normalise
 
+CORPORA = Path(__file__).parents[1] / "training" / "corpora.toml"
 FOLDS = 4
 DOMAINS = {
     "en-pubmed": "medicine",
@@ -69,12 +71,12 @@ def mean_ap(ranked, pairs):
     return 100 * (1 / best).sum() / len(np.unique(pairs[:, 0])) if len(pairs) else np.nan
 
 
-def no_word_in_common(references, lang):
-    def words(text):
-        return {
-            key for key in normalise(text, lang).keys if language(lang).kind(key) <= Kind.NUMBER
-        }
+def content_words(text, lang):
+    return {key for key in normalise(text, lang).keys if language(lang).kind(key) <= Kind.NUMBER}
 
+
+def no_word_in_common(references, lang):
+    words = partial(content_words, lang=lang)
     texts = zip(
         references.queries.text.to_pylist(), references.synonyms.text.to_pylist(), strict=True
     )
@@ -148,7 +150,7 @@ def main():
     options = parser.parse_args()
     os.environ["DATA"] = str(data := options.data.absolute())
     spark, config = start(1 << 25), load(None)
-    corpora = read_corpora(Path(__file__).parents[1] / "training" / "corpora.toml")
+    corpora = read_corpora(CORPORA)
     tables, lists = prepare(corpora, options.work, config, spark)
     concept = concepts(lists)
     rows = {

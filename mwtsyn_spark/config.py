@@ -90,8 +90,8 @@ class TermsConfig(Section):
 
 class ContextsConfig(Section):
     window: int = Field(3, ge=1, le=50, description="Content words counted on each side.")
-    max_pairs: int = Field(
-        30_000_000, ge=100, description="Rows that context vectors read; the rarest go first."
+    max_pairs: Positive = Field(
+        30_000_000, description="Rows that context vectors read; the rarest go first."
     )
 
 
@@ -129,10 +129,9 @@ class RankingConfig(Section):
     max_candidates: int = Field(
         150_000, ge=100, description="For `fusion`: the best terms, among which it searches."
     )
-    max_patterns: int = Field(
-        3_000_000,
-        ge=100,
-        description="For `fusion`: pairs related by the text, as in X (Y); the rarest go first.",
+    max_patterns: Positive = Field(
+        2_000_000,
+        description="For `fusion`: pairs of each kind, X (Y) and X and Y; the rarest go first.",
     )
 
 

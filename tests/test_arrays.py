@@ -44,3 +44,21 @@ def test_positions():
 
 def test_a_zero_vector_stays_zero():
     assert arrays.unit(np.array([[3.0, 4.0], [0, 0]])).tolist() == [[0.6, 0.8], [0, 0]]
+
+
+@quick
+@given(pairs, st.lists(st.integers(1, 4), min_size=6, max_size=6))
+def test_largest_of_each(rows, limits):
+    groups, values = columns(sorted(rows, key=lambda row: row[0]))
+    kept = arrays.largest_of_each(groups, np.array(limits)[np.unique(groups)], values / 3)
+    expected = arrays.first_of_each(groups, np.array(limits)[groups], [-values])
+    assert np.flatnonzero(kept).tolist() == sorted(expected)
+
+
+@quick
+@given(st.lists(st.lists(st.integers(-99, 99), max_size=4), max_size=6), st.integers(0, 3))
+def test_packed_lists_come_back_from_any_slice(rows, start):
+    for dtype in (np.int8, np.int32, np.float32):
+        values = np.array([value for row in rows for value in row], dtype)
+        packed = arrays.pack(values, np.array([len(row) for row in rows], int))
+        assert arrays.unpack(packed[start:], dtype).tolist() == sum(rows[start:], [])

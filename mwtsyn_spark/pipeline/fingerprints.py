@@ -17,7 +17,7 @@ _LIBRARIES = {
     "text": ("simplemma", "chardet", "resiliparse"),
     "corpus": ("warcio",),
     "embeddings": ("gensim", "numpy", "onnxruntime", "tokenizers"),
-    "ranking": ("lightgbm", "rapidfuzz", "scipy"),
+    "ranking": ("rapidfuzz", "scipy"),
 }
 
 

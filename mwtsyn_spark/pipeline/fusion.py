@@ -17,7 +17,7 @@ from mwtsyn_spark.ranking.fusion import model
 from mwtsyn_spark.ranking.fusion.knowledge import Knowledge, choose_pool
 from mwtsyn_spark.ranking.fusion.links import compact, quoting
 from mwtsyn_spark.ranking.fusion.ranker import Fusion
-from mwtsyn_spark.ranking.fusion.text.patterns import find_patterns
+from mwtsyn_spark.ranking.fusion.text.patterns import NAMING, find_patterns
 from mwtsyn_spark.ranking.fusion.text.profiles import find_profiles, profile_matrices
 from mwtsyn_spark.terms import index
 
@@ -37,12 +37,13 @@ def inputs(stages: Stages) -> Any:
 def describe(stages: Stages) -> Facts:
     """For the manifest: which encoder and model ranked, and among how many terms."""
     found = encoder(stages)
-    digest = fingerprint(trees(stages))
     return {
-        "encoder": found and found.identity,
-        "model": digest,
-        "candidates": len(pool(stages)),
-        "pattern_floor": patterns(stages).facts["floor"],
+        "fusion": {
+            "encoder": found and found.identity,
+            "model": fingerprint(trees(stages)),
+            "candidates": len(pool(stages)),
+            "pattern_floors": pattern_floors(stages),
+        }
     }
 
 
@@ -59,7 +60,8 @@ def knowledge(stages: Stages, queries: index.Terms) -> Knowledge:
     read, found = stages.store.read, encoder(stages)
     asked = positions(queries.ids, stages.terms().ids)
     in_play = pc.field("row").isin(np.union1d(pool(stages), asked))
-    frequent = pc.field("count") >= patterns(stages).facts["floor"]
+    floors = pattern_floors(stages)
+    floor = pc.if_else(pc.field("cue") < len(NAMING), floors["naming"], floors["listing"])
     terms = index.in_order(read(stages.terms_table(), ["term_id", "termhood", "boundaries"]))
     edges = terms["boundaries"].combine_chunks()
     return Knowledge(
@@ -67,7 +69,7 @@ def knowledge(stages: Stages, queries: index.Terms) -> Knowledge:
         {field.name: edges.field(field.name).to_numpy() for field in edges.type},
         stages.vectors("sg"),
         profile_matrices(read(profiles(stages), where=in_play), len(terms)),
-        compact(read(patterns(stages), quoting(asked), frequent)),
+        compact(read(patterns(stages), quoting(asked), pc.field("count") >= floor)),
         pool(stages),
         found,
         encoding.encoded_matrix(read(encoded(stages))) if found else None,
@@ -91,15 +93,24 @@ def pool(stages: Stages) -> Array:
 
 @once
 def patterns(stages: Stages) -> Table:
-    length, most = stages.config.terms.max_length, stages.config.ranking.max_patterns
+    length = stages.config.terms.max_length
     return stages.store.table(
         "patterns",
-        (stages.terms_table().key, most, code_version("ranking/fusion/text")),
+        (stages.terms_table().key, code_version("ranking/fusion/text")),
         lambda _: find_patterns(
             stages.corpus(), stages.terms().ids, stages.vocabulary(), length, stages.buckets
         ),
-        lambda table: {"floor": stages.floor(table, "count", most)},
     )
+
+
+@once
+def pattern_floors(stages: Stages) -> dict[str, int]:
+    """Apart, or the many lists (X and Y) would crowd out the few names given (X, also called Y)."""
+    kinds = {"naming": f"cue < {len(NAMING)}", "listing": f"cue >= {len(NAMING)}"}
+    most = stages.config.ranking.max_patterns
+    return {
+        kind: stages.floor(patterns(stages), "count", most, of=of) for kind, of in kinds.items()
+    }
 
 
 @once

@@ -25,6 +25,8 @@ class Method:
     """Raises InputError, before any work, if it cannot run."""
     in_paper: bool = False
     """The paper's methods are blind to frequency, so they are scored under its protocol too."""
+    describe: Callable[[Stages], dict[str, Any]] = lambda _: {}
+    """Its entries in the manifest."""
 
 
 def _on_vectors(name: str, model: str) -> Method:
@@ -38,13 +40,14 @@ def _on_vectors(name: str, model: str) -> Method:
 def _on_contexts(weight: str, measure: str) -> Method:
     return Method(
         lambda s, _: paper_methods.on_contexts(s, weight, measure),
-        inputs=lambda s: s.cooccurrence().key,
+        inputs=lambda s: (s.cooccurrence().key, paper_methods.context_floor(s)),
         in_paper=True,
+        describe=lambda s: {"context_floor": paper_methods.context_floor(s)},
     )
 
 
 METHODS = {
-    "fusion": Method(fusion.maker, ("sg",), fusion.inputs, fusion.check),
+    "fusion": Method(fusion.maker, ("sg",), fusion.inputs, fusion.check, describe=fusion.describe),
     **{name: _on_vectors(name, model) for name, model in paper_methods.MODELS.items()},
     **{f"semi-comp-{w}-{m}": _on_contexts(w, m) for w in WEIGHTS for m in MEASURES},
     "dictionary": Method(

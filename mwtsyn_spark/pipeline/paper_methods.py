@@ -63,8 +63,12 @@ def on_contexts(stages: Stages, weight: str, measure: str) -> Maker:
         f"{stages.store.root}/{stages.cooccurrence().path}",
         ["word_id", "context_id", weight],
         partial(_distributional, stages.vocabulary(), measure),
-        pc.field("count") >= stages.cooccurrence().facts["floor"],
+        pc.field("count") >= context_floor(stages),
     )
+
+
+def context_floor(stages: Stages) -> int:
+    return stages.floor(stages.cooccurrence(), "count", stages.config.contexts.max_pairs)
 
 
 def on_dictionary(stages: Stages) -> Maker:

@@ -16,7 +16,6 @@ from mwtsyn_spark.corpus import reports
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline import fusion
 from mwtsyn_spark.pipeline.concepts import build_thesaurus
 from mwtsyn_spark.pipeline.java import require_locale
 from mwtsyn_spark.pipeline.methods import choose
@@ -68,11 +67,10 @@ def run(
         published |= thesaurus
         lists = {"queries": queries, "references": references, "decisions": decisions}
         manifest = describe_corpus(stages, inputs) | {"thesaurus": facts}
-        if "fusion" in rankers:
-            manifest["fusion"] = fusion.describe(stages)
+        for method in rankers.values():
+            manifest |= method.describe(stages)
         manifest["inputs"] |= {name: public(absolute(file)) for name, file in lists.items() if file}
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
-        manifest["counts"]["context_floor"] = published["cooccurrence"].facts["floor"]
         manifest["timings"] = stages.store.progress.seconds | {
             "total": round(time.monotonic() - started, 2)
         }
@@ -152,15 +150,15 @@ def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:
             method.inputs(stages)
         vectors = [future.result() for future in training]
     # This gives the cores work while the driver gathers what the ranking needs.
-    with stages.store.session.beside([stages.cooccurrence]) as [cooccurrence]:
-        candidates = rankings.candidates()
+    with stages.store.session.beside([stages.cooccurrence]) as [counting]:
+        candidates, cooccurrence = rankings.candidates(), counting.result()
     return {
         "candidates": candidates,
         "queries": rankings.statuses(),
         "terms": terms,
         "term_counts": stages.term_counts(),
         "vocabulary": stages.vocabulary_table(),
-        "cooccurrence": cooccurrence.result(),
+        "cooccurrence": cooccurrence,
         "vectors": _all_vectors(stages.store, vectors),
         "rejected": stages.rejected(),
         **(rankings.evaluation() if rankings.pairs else {}),

@@ -59,15 +59,23 @@ class Stages:
     @property
     def buckets(self) -> int:
         """Enough shares of a shuffle to keep each one's memory bounded, and the cores even."""
-        return self.config.spark.partitions or self.store.session.tasks(
-            self.words() / _WORDS_PER_BUCKET
-        )
+        return self._shares(self.words() // _WORDS_PER_BUCKET)
 
-    def floor(self, table: Table, column: str, most: int, wanted: int = 1) -> int:
-        """The count that leaves at most `most` of the table's rows, for a task to hold whole."""
+    def _shares(self, needed: int) -> int:
+        return max(needed, self.config.spark.partitions or self.store.session.tasks(needed))
+
+    def floor(self, table: Table, column: str, most: int, wanted: int = 1, of: str = "true") -> int:
+        """The count that leaves at most `most` rows, of those that meet a SQL condition."""
         if table.facts["rows"] <= most:
             return wanted
-        return counts.affordable_floor(self.store.frame(table), column, wanted, most)
+
+        def build(facts: Facts) -> pa.Table:
+            rows = self.store.frame(table).where(of)
+            facts["floor"] = counts.affordable_floor(rows, column, wanted, most)
+            return pa.Table.from_pylist([facts])
+
+        inputs = (table.key, column, most, wanted, of, code_version("terms"))
+        return int(self.store.table("floor", inputs, build).facts["floor"])
 
     @once
     def paragraphs(self) -> Paragraphs:
@@ -79,9 +87,7 @@ class Stages:
 
         def build(_: Facts) -> DataFrame:
             words = sum(report.words for report in paragraphs.reports)
-            buckets = self.config.spark.partitions or self.store.session.tasks(
-                words / _WORDS_PER_COPY_BUCKET
-            )
+            buckets = self._shares(words // _WORDS_PER_COPY_BUCKET)
             return duplicates.rejected(paragraphs.frame(self.store), similarity, buckets)
 
         def describe(table: Table) -> Facts:
@@ -141,10 +147,11 @@ class Stages:
     @once
     def terms_table(self) -> Table:
         config, term_counts = self.config.terms, self.term_counts()
+        wanted = counts.wanted_floor(self.words(), config)
+        floor = self.floor(term_counts, "frequency", config.max_terms, wanted)
 
         def build(facts: Facts) -> DataFrame:
-            wanted = facts["wanted_floor"] = counts.wanted_floor(self.words(), config)
-            floor = facts["floor"] = self.floor(term_counts, "frequency", config.max_terms, wanted)
+            facts |= {"wanted_floor": wanted, "floor": floor}
             frequent = self.store.read(term_counts, where=pc.field("frequency") >= floor)
             return describe_terms(self.corpus(), frequent, self.vocabulary(), config, self.buckets)
 
@@ -171,9 +178,8 @@ class Stages:
         config = self.config.contexts
         return self.store.table(
             "cooccurrence",
-            (self.sentences().key, config, code_version("contexts")),
+            (self.sentences().key, config.window, code_version("contexts")),
             lambda _: cooccurrence(self.corpus(), self.vocabulary(), config, self.buckets),
-            lambda table: {"floor": self.floor(table, "count", config.max_pairs)},
         )
 
     def training_config(self) -> EmbeddingsConfig:

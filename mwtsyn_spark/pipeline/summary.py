@@ -7,7 +7,6 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.ranking.distributional import MEASURES
 
 _SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
 
@@ -58,14 +57,11 @@ def _limits(run: Run) -> Iterator[str]:
             f"Words seen under {counts['word_floor']} times are left out: "
             f"{counts['rare_words']:,} occurrences (vocabulary.max_words)."
         )
-    if (floor := run.manifest.get("fusion", {}).get("pattern_floor", 1)) > 1:
-        yield f"Patterns seen under {floor} times are left out (ranking.max_patterns)."
-    on_contexts = any(name.endswith(MEASURES) for name in settings["ranking"]["methods"])
-    if on_contexts and counts["context_floor"] > 1:
-        yield (
-            f"Context vectors leave out pairs seen under {counts['context_floor']} times "
-            "(contexts.max_pairs)."
-        )
+    for kind, floor in run.manifest.get("fusion", {}).get("pattern_floors", {}).items():
+        if floor > 1:
+            yield f"The floor of {kind} patterns rose to {floor} (ranking.max_patterns)."
+    if (floor := run.manifest.get("context_floor", 1)) > 1:
+        yield f"Context vectors leave out pairs seen under {floor} times (contexts.max_pairs)."
 
 
 def _thesaurus(run: Run) -> list[str]:

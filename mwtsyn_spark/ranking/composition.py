@@ -9,20 +9,25 @@ from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 from mwtsyn_spark.ranking.search import Scored, joined, nearest
 from mwtsyn_spark.terms.index import Terms
 
+_IN_CACHE = 2048
+
 Similarity = Callable[[Array, Array], Array]
 """Of two components, each given as rows of word ids padded with END_ID. NaN where unknown."""
 
 
 def compose(words: Array, vectors: Array) -> Array:
     """The unit sum of each row's word vectors: zeros if any of its words has none."""
-    total = np.zeros((len(words), vectors.shape[1]), np.float32)
-    known = np.ones(len(words), bool)
-    for column in words.T:
-        rows = np.flatnonzero(column != END_ID)
-        part = vectors[column[rows]]
-        total[rows] += part
-        known[rows] &= part.any(axis=1)
-    return unit(total) * known[:, None]
+    composed = np.empty((len(words), vectors.shape[1]), np.float32)
+    for start in range(0, len(words), _IN_CACHE):
+        some = words[start : start + _IN_CACHE]
+        total, known = np.zeros_like(composed[: len(some)]), np.ones(len(some), bool)
+        for column in some.T:
+            rows = np.flatnonzero(column != END_ID)
+            part = vectors[column[rows]]
+            total[rows] += part
+            known[rows] &= part.any(axis=1)
+        composed[start : start + _IN_CACHE] = unit(total) * known[:, None]
+    return composed
 
 
 class FullComp:

@@ -1,7 +1,5 @@
 """The similarity of context vectors, for the distributional Semi-Comp (paper 2.2)."""
 
-from functools import lru_cache
-
 import numpy as np
 from scipy import sparse
 
@@ -10,8 +8,6 @@ from mwtsyn_spark.corpus.vocabulary import END_ID
 
 WEIGHTS = ("mi", "lo", "llr")
 MEASURES = ("cos", "jac")
-
-_CACHED_VALUES = 1 << 25
 
 
 class ContextSimilarity:
@@ -27,24 +23,24 @@ class ContextSimilarity:
         self._vectors = sparse.csr_array((weight[kept], (word[kept], context[kept])), (words,) * 2)
         self._cosine = measure == "cos"
         self._sizes = (self._vectors.power(2) if self._cosine else self._vectors).sum(axis=1)
-        self._to_all = lru_cache(max(1, _CACHED_VALUES // words))(self._compare)
 
     def __call__(self, left: Array, right: Array) -> Array:
         product = np.ones(left.shape)
         swapped = left != right
         for word in np.unique(left[swapped]).tolist():
             places = swapped & (left == word)
-            product[places] = self._to_all(word)[right[places]]
+            product[places] = self._compare(word, right[places])
         score = product.prod(axis=1) * (left != END_ID).any(axis=1)
         return np.where(score > 0, score, np.nan)
 
-    def _compare(self, word: int) -> Array:
-        """One word against all, reading only the words that share a context with it."""
-        ours = self._vectors[[word]]
-        theirs = self._vectors[ours.indices]
-        own = np.repeat(ours.data, np.diff(theirs.indptr))
-        overlap = own * theirs.data if self._cosine else np.minimum(own, theirs.data)
-        shared = np.bincount(theirs.indices, overlap, len(self._sizes))
-        size, sizes = self._sizes[word], self._sizes
+    def _compare(self, word: int, others: Array) -> Array:
+        others, back = np.unique(others, return_inverse=True)
+        ours, theirs = self._vectors[[word]].toarray()[0], self._vectors[others]
+        if self._cosine:
+            shared = theirs @ ours
+        else:
+            np.minimum(theirs.data, ours.take(theirs.indices), out=theirs.data)
+            shared = theirs.sum(axis=1)
+        size, sizes = self._sizes[word], self._sizes[others]
         whole = np.sqrt(size * sizes) if self._cosine else size + sizes - shared
-        return (shared / np.maximum(whole, 1e-300)).astype(np.float32)
+        return (shared / np.maximum(whole, 1e-300)).astype(np.float32)[back]

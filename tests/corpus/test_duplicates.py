@@ -32,8 +32,8 @@ def test_similarity_follows_the_jaccard_index():
         assert estimate == pytest.approx(len(a & b) / len(a | b), abs=0.08)
 
 
-@pytest.fixture(scope="module")
-def outcome(spark, tmp_path_factory):
+@pytest.fixture(scope="module", params=[0, 2], ids=["analysed where read", "spread"])
+def outcome(request, spark, tmp_path_factory):
     folder = tmp_path_factory.mktemp("copies")
     pages = [
         {"url": "http://a.test/long", "text": f"Menu\n\n{prose(0)}\n\nShared line.\n\nThe end."},
@@ -53,7 +53,7 @@ def outcome(spark, tmp_path_factory):
     for name, text in files.items():
         (folder / name).write_text(text)
     shares = reading.share_out(list_files([folder], "/nowhere"), 3)
-    rows = reading.read(spark, shares, "en", ReadingConfig())
+    rows = reading.read(spark, shares, "en", ReadingConfig(), request.param)
     rows = rows.localCheckpoint()
     rejected = duplicates.rejected(rows, 0.85, 3).localCheckpoint()
     kept = duplicates.kept(rows, rejected).toArrow()

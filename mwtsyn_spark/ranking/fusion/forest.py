@@ -13,6 +13,7 @@ from mwtsyn_spark.arrays import Array
 
 _TOGETHER = 32
 """Trees whose sets of rows fit in the processor's cache."""
+_ZERO = np.float32(1e-35)
 _DEFAULT_LEFT, _NAN_IS_MISSING = 2, 8
 
 
@@ -92,4 +93,5 @@ def _rounded_down(values: Array) -> Array:
     """To float32, so that each float32 is on the same side of the threshold as before."""
     with np.errstate(over="ignore"):
         near = values.astype(np.float32)
-    return np.where(near > values, np.nextafter(near, -np.inf), near)
+    # LightGBM reads a value as small as its own threshold for zero as zero itself.
+    return np.where((near > values) | (near == -_ZERO), np.nextafter(near, -np.inf), near)

@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 
 import numpy as np
@@ -8,6 +9,8 @@ import samples
 import mwtsyn_spark
 from mwtsyn_spark import InputError
 from mwtsyn_spark.embeddings import encoder
+from mwtsyn_spark.pipeline import fusion
+from mwtsyn_spark.ranking.distribution import rank_block
 
 
 def rows_by_pair(run):
@@ -84,6 +87,16 @@ def test_other_queries_and_references_change_no_ranking(rerun, pairs, tmp_path):
     assert {pair: row["rank"] for pair, row in again.items()} == {
         pair: pairs[pair]["rank"] for pair in again
     }
+
+
+def test_what_is_sent_for_some_queries_ranks_them_as_the_whole_would(stages):
+    terms = stages.terms()
+    outside = np.setdiff1d(np.arange(len(terms)), fusion.pool(stages))
+    asked = terms.take(np.append(outside[:5], terms.text.to_pylist().index("DFIG")))
+    some, whole = (fusion.maker(stages, served) for served in (asked, terms))
+    ranked = [rank_block(make(terms), asked, terms, np.full(6, 20)) for make in (some, whole)]
+    assert ranked[0].to_pylist() == ranked[1].to_pylist()
+    assert len(pickle.dumps(some)) < len(pickle.dumps(whole))
 
 
 def test_the_corpus_alone_finds_them_too(rerun):
