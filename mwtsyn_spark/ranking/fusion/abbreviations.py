@@ -14,12 +14,14 @@ from mwtsyn_spark.text.language import language
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"'s\b")
 _PLURAL = re.compile(r"(?<=[A-Z])s\b")
+# Not \p{Lu}: so many copies of it take longer to compile than a block of queries to match.
+_HEADING = "C{9}|C{5} C{5}".replace("C", "[A-ZÀ-ÖØ-ÞŒŸ]")
 _SHORT_FORM = r"\p{Lu}[\p{Ll}\d-]{0,2}[\p{Lu}\d]|\p{Ll}\p{Lu}|^\p{Lu}\p{Ll}{1,2}$"
 
 
 def holds_short_form(texts: pa.Array) -> Array:
     """MRI, CoA, Hb1 and "CT scan" do. A heading in capitals does not."""
-    heading = pc.match_substring_regex(texts, r"\p{Lu}{9}|\p{Lu}{5} \p{Lu}{5}").to_numpy(False)
+    heading = pc.match_substring_regex(texts, _HEADING).to_numpy(False)
     return pc.match_substring_regex(texts, _SHORT_FORM).to_numpy(False) & ~heading
 
 
