@@ -9,6 +9,7 @@ import gzip
 import hashlib
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -148,10 +149,11 @@ def _page(blocks: dict[str, Any]) -> bytes:
         return files(__package__).joinpath("page", name).read_text("utf-8")
 
     script = "\n".join(map(read, _SCRIPTS))
-    data = "\n".join(
-        f'<script type="application/gzip" id="{name}">{_pack(block)}</script>'
-        for name, block in blocks.items()
-    )
+    with ThreadPoolExecutor() as threads:  # zlib lets the others run
+        data = "\n".join(
+            f'<script type="application/gzip" id="{name}">{packed}</script>'
+            for name, packed in zip(blocks, threads.map(_pack, blocks.values()), strict=True)
+        )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = Template(read("report.html"))
     return page.substitute(
