@@ -23,6 +23,7 @@ from mwtsyn_spark.config import EmbeddingsConfig, load
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.pipeline.run import open_stages
 
+LARGE, REFERENCES = "en-large/corpus", "en-pubmed/synonyms.tsv"
 BASELINES = Path(__file__).with_name("baselines")
 
 
@@ -57,30 +58,34 @@ def single_stages(corpus: Path, output: Path, scratch: Path) -> None:
         show("Full-Comp top-k, 20,000 queries", *stages.top_k(built))
 
 
-def large_jobs(data: Path, model: Path, scratch: Path) -> None:
-    corpus, references = data / "en-large" / "corpus", data / "en-pubmed" / "synonyms.tsv"
-    terms = {line.split("\t")[0] for line in references.read_text("utf-8").splitlines()}
+def large_job(data: Path, model: Path, output: Path, *options: object) -> tuple[Cost, float]:
+    """Its cost and MAP."""
+    lists = "--references", data / REFERENCES, *options
+    cost = mwtsyn("run", data / LARGE, "--output", output, f"--set=ranking.model={model}", *lists)
+    print(cost, file=sys.stderr)
+    return cost, Run.open(output).read("metrics")["map"][0].as_py()
+
+
+def recipe(data: Path, budget: int = 0) -> tuple[Cost, Cost, float]:
+    """Its cost for the listed terms and for 20,000, from one training, and its MAP."""
+    cost = measure(sys.executable, BASELINES / "recipe.py", data / LARGE, data / REFERENCES, budget)
+    print(cost.output, file=sys.stderr)
+    result = json.loads(cost.output)
+    listed = replace(cost, seconds=cost.seconds - result["seconds"].get("rank_others", 0))
+    return listed, cost, result["map"]
+
+
+def full(data: Path, model: Path, scratch: Path) -> None:
+    terms = {line.split("\t")[0] for line in (data / REFERENCES).read_text("utf-8").splitlines()}
     (queries := scratch / "queries.txt").write_text("\n".join(sorted(terms)), "utf-8")
-
-    def ours(name: str, *extra: object) -> tuple[Cost, float]:
-        options = "--references", references, f"--set=ranking.model={model}", *extra
-        cost = mwtsyn("run", corpus, "--output", scratch / name, *options)
-        return cost, Run.open(scratch / name).read("metrics")["map"][0].as_py()
-
-    def recipe(*budget: int) -> tuple[Cost, float, float]:
-        cost = measure(sys.executable, BASELINES / "recipe.py", corpus, references, *budget)
-        print(cost.output, file=sys.stderr)
-        result = json.loads(cost.output)
-        listed_only = replace(cost, seconds=cost.seconds - result["seconds"].get("rank_others", 0))
-        return listed_only, cost.seconds, result["map"]
-
-    (few, few_map), (many, many_map) = ours("few", "--queries", queries), ours("large")
-    cut, _, cut_map = recipe(EmbeddingsConfig().token_budget)
-    show("en-large, recipe cut to our budget", few, cut, f"; MAP {few_map:.1f}, {cut_map:.1f}")
-    whole, seconds, theirs = recipe()
-    show(f"en-large, {len(terms)} queries", few, whole, f"; MAP {few_map:.1f}, {theirs:.1f}")
-    whole = replace(whole, seconds=seconds)
-    show("en-large, 20,000 queries", many, whole, f"; MAP {many_map:.1f}, {theirs:.1f}")
+    few, few_map = large_job(data, model, scratch / "few", "--queries", queries)
+    many, many_map = large_job(data, model, scratch / "large")
+    single_stages(data / LARGE, scratch / "large", scratch)
+    listed, whole, theirs = recipe(data)
+    show(f"en-large, {len(terms)} queries", few, listed, f"; MAP {few_map:.1f} to {theirs:.1f}")
+    show("en-large, 20,000 queries", many, whole, f"; MAP {many_map:.1f} to {theirs:.1f}")
+    cut, _, theirs = recipe(data, EmbeddingsConfig().token_budget)
+    show("en-large, recipe cut to our budget", few, cut, f"; MAP {few_map:.1f} to {theirs:.1f}")
 
 
 def main() -> None:
@@ -95,8 +100,9 @@ def main() -> None:
         scratch = Path(folder).absolute()
         small_job(options.data, scratch)
         if options.full:
-            large_jobs(options.data, held_out_model(options.data, options.work), scratch)
-        single_stages(options.data / "en-large" / "corpus", scratch / "large", scratch)
+            full(options.data, held_out_model(options.data, options.work), scratch)
+        else:
+            single_stages(options.data / LARGE, scratch / "large", scratch)
 
 
 if __name__ == "__main__":

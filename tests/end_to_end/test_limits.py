@@ -13,13 +13,13 @@ LIMITS = {
     "ranking.max_patterns": 1,
     "contexts.max_pairs": 500,
 }
-GLOSS = "The wind farm (wind park)."
+LIST = "The wind farm and wind park."
 METHODS = ["fusion", "semi-comp-llr-cos"]
 
 
 @pytest.fixture(scope="module")
 def squeezed(spark, tmp_path_factory):
-    corpus = samples.write_corpus(tmp_path_factory.mktemp("corpus"), [*samples.english(), GLOSS])
+    corpus = samples.write_corpus(tmp_path_factory.mktemp("corpus"), [*samples.english(), LIST])
     settings = samples.QUICK | LIMITS | {"ranking.encoder": "none"}
     output = tmp_path_factory.mktemp("squeezed")
     return mwtsyn_spark.run(corpus, output, methods=METHODS, settings=settings, spark=spark)
@@ -44,7 +44,7 @@ def test_the_words_left_out_are_counted(squeezed, english_run):
     counts = squeezed.manifest["counts"]
     tokens = squeezed.read("vocabulary")["count"].to_numpy().sum() + counts["rare_words"]
     assert counts["rare_words"] > 0
-    assert tokens == english_run.read("vocabulary")["count"].to_numpy().sum() + 8  # the gloss's
+    assert tokens == english_run.read("vocabulary")["count"].to_numpy().sum() + 7  # LIST's
 
 
 def test_every_method_still_answers(squeezed):
