@@ -33,9 +33,10 @@ def written(build: Callable[[], DataFrame]) -> tuple[Cost, pa.Table]:
         return cost, pq.read_table(f"{folder}/rows")
 
 
-def warmed(count: Callable[[DataFrame], DataFrame], rows: DataFrame) -> tuple[Cost, pa.Table]:
-    written(lambda: count(rows.sample(0.05, seed=1)))
-    return written(lambda: count(rows))
+def warmed(build: Callable[[], DataFrame]) -> tuple[Cost, pa.Table]:
+    """The second time, or whichever side ran first would pay for the JVM's compiling."""
+    written(build)
+    return written(build)
 
 
 def require_equal(ours: pa.Table, keys: Array, counts: Array) -> None:
@@ -45,10 +46,8 @@ def require_equal(ours: pa.Table, keys: Array, counts: Array) -> None:
 
 def cooccurrence(stages: Stages, arrays: DataFrame) -> tuple[Cost, Cost]:
     vocabulary, config = stages.vocabulary(), stages.config.contexts
-    cost, ours = warmed(
-        lambda rows: count_pairs(rows, vocabulary, config, stages.buckets), stages.corpus()
-    )
-    baseline, theirs = warmed(lambda rows: plain.count_pairs(rows, config.window), arrays)
+    cost, ours = warmed(lambda: count_pairs(stages.corpus(), vocabulary, config, stages.buckets))
+    baseline, theirs = warmed(lambda: plain.count_pairs(arrays, config.window))
     low, high, count = (column.to_numpy().astype(np.int64) for column in theirs.columns)
     require_equal(ours, low << 32 | high, count)
     return cost, baseline
@@ -56,12 +55,10 @@ def cooccurrence(stages: Stages, arrays: DataFrame) -> tuple[Cost, Cost]:
 
 def term_counts(stages: Stages, arrays: DataFrame) -> tuple[Cost, Cost]:
     vocabulary, length = stages.vocabulary(), stages.config.terms.max_length
-    cost, ours = warmed(
-        lambda rows: count_terms(rows, vocabulary, length, stages.buckets), stages.corpus()
-    )
-    baseline, hashed = warmed(lambda rows: plain.count_terms(rows, length), arrays)
-    # Our ids are another hash, so the baseline runs again to show its words.
+    cost, ours = warmed(lambda: count_terms(stages.corpus(), vocabulary, length, stages.buckets))
+    # Our ids are another hash, so the baseline warms up on a run that shows its words.
     theirs = written(lambda: plain.count_terms(arrays, length, hashed=False))[1]
+    baseline, hashed = written(lambda: plain.count_terms(arrays, length))
     np.testing.assert_array_equal(np.sort(hashed["count"]), np.sort(theirs["count"]))
     ids = np.full(len(theirs), empty_id(vocabulary.lang), np.uint64)
     for word in pad(theirs["words"]).T:
@@ -76,7 +73,7 @@ def top_k(stages: Stages) -> tuple[Cost, Cost]:
     queries, top = best_multiword(terms, config.ranking.max_queries), config.ranking.top
     make, depth = METHODS["full-comp-sg"].maker(stages, queries), np.full(len(queries), top)
     spark = stages.store.session.spark
-    cost, ours = written(
+    cost, ours = warmed(
         lambda: distribution.rank(spark, "", make, queries, terms, depth, config.lang, stages.tasks)
     )
     matrix, asked = (

@@ -3,44 +3,56 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
 from mwtsyn_spark.arrays import Array, unit
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
-from mwtsyn_spark.ranking.search import Scored, joined, nearest
+from mwtsyn_spark.ranking.search import Scored, best_of, in_parts, joined
 from mwtsyn_spark.terms.index import Terms
-
-_IN_CACHE = 2048
 
 Similarity = Callable[[Array, Array], Array]
 """Of two components, each given as rows of word ids padded with END_ID. NaN where unknown."""
 
 
+def summed(words: Array, vectors: Array) -> Array:
+    """The sum of each row's word vectors: zeros if any of its words has none."""
+    total = np.zeros((len(words), vectors.shape[1]), np.float32)
+    known = np.ones(len(words), bool)
+    for column in words.T:
+        rows = np.flatnonzero(column != END_ID)
+        part = vectors[column[rows]]
+        total[rows] += part
+        known[rows] &= part.any(axis=1)
+    return total * known[:, None]
+
+
 def compose(words: Array, vectors: Array) -> Array:
-    """The unit sum of each row's word vectors: zeros if any of its words has none."""
-    composed = np.empty((len(words), vectors.shape[1]), np.float32)
-    for start in range(0, len(words), _IN_CACHE):
-        some = words[start : start + _IN_CACHE]
-        total, known = np.zeros_like(composed[: len(some)]), np.ones(len(some), bool)
-        for column in some.T:
-            rows = np.flatnonzero(column != END_ID)
-            part = vectors[column[rows]]
-            total[rows] += part
-            known[rows] &= part.any(axis=1)
-        composed[start : start + _IN_CACHE] = unit(total) * known[:, None]
-    return composed
+    return unit(summed(words, vectors))
 
 
 class FullComp:
+    """A cosine with a sum of words is a weighted sum of the products with each word.
+
+    Words are far fewer than terms, so only they are multiplied out, and no term's vector is kept.
+    """
+
     def __init__(self, candidates: Terms, vocabulary: Vocabulary, vectors: Array) -> None:
         self._vocabulary, self._vectors = vocabulary, vectors
-        composed = compose(candidates.content(vocabulary), vectors)
-        self._rows = np.flatnonzero(composed.any(axis=1))
-        self._composed = composed[self._rows]
+        words = candidates.content(vocabulary)
+        lengths = [np.linalg.norm(summed(some, vectors), axis=1) for some in in_parts(words)]
+        length = np.concatenate([np.empty(0, np.float32), *lengths])
+        self._rows = np.flatnonzero(length)
+        words, length = words[self._rows], length[self._rows]
+        row, place = np.nonzero(words != END_ID)
+        used, column = np.unique(words[row, place], return_inverse=True)
+        weights = sparse.csr_array((1 / length[row], (row, column)), (len(words), len(used)))
+        self._used, self._weights = vectors[used], in_parts(weights)
 
     def __call__(self, queries: Terms, depth: int) -> Scored:
         composed = compose(queries.content(self._vocabulary), self._vectors)
         rows = np.flatnonzero(composed.any(axis=1))
-        found = nearest(composed[rows], self._composed, depth)
+        by_word = self._used @ composed[rows].T
+        found = best_of((weights @ by_word for weights in self._weights), depth)
         return Scored(rows[found.query], self._rows[found.candidate], found.score)
 
 

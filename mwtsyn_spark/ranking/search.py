@@ -1,13 +1,16 @@
 """Exact nearest neighbours, by blocked matrix products."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
+from scipy import sparse
 
 from mwtsyn_spark.arrays import Array, first_of_each, place_in_run
 
-_COLUMNS = 4096
+_PART = 4096
+Rows = TypeVar("Rows", Array, sparse.csr_array)
 
 
 class Scored(NamedTuple):
@@ -41,23 +44,35 @@ def joined(parts: list[Scored]) -> Scored:
 def products(ours: Array, theirs: Array, query: Array, candidate: Array) -> Array:
     """Per pair, `theirs[candidate] @ ours[query]`. The queries ascend."""
     rows = np.split(candidate, np.searchsorted(query, np.arange(1, len(ours))))
-    return np.concatenate([theirs[some] @ one for one, some in zip(ours, rows, strict=True)])
+    return np.concatenate(
+        [theirs.take(some, axis=0) @ one for one, some in zip(ours, rows, strict=True)]
+    )
 
 
 def nearest(queries: Array, candidates: Array, k: int) -> Scored:
     """Each query's `k` largest dot products, best first."""
-    bar = np.full(len(queries), -np.inf, np.float32)
+    return best_of((part @ queries.T for part in in_parts(candidates)), k)
+
+
+def in_parts(rows: Rows) -> list[Rows]:
+    """Small enough for their scores to stay in the processor's cache."""
+    return [rows[start : start + _PART] for start in range(0, rows.shape[0], _PART)]
+
+
+def best_of(parts: Iterable[Array], k: int) -> Scored:
+    """Each query's `k` best. A part holds the next candidates' scores, a column for each query."""
     kept: list[Scored] = []
-    for number, start in enumerate(range(0, len(candidates), _COLUMNS), 1):
-        scores = queries @ candidates[start : start + _COLUMNS].T
-        if number == 1 and scores.shape[1] > k:
-            bar = np.partition(scores, -k, axis=1)[:, -k]
+    for number, scores in enumerate(parts):
         # Only what beats the k-th best so far is ever sorted.
-        hits = np.flatnonzero(scores >= bar[:, None] if number == 1 else scores > bar[:, None])
-        row, column = np.divmod(hits, scores.shape[1])
-        kept.append(Scored(row, column + start, scores.ravel()[hits]))
-        if number in (4, 16, 64):
+        if number == 0:
+            bar = np.full(scores.shape[1], -np.inf, np.float32)
+            if len(scores) > k:
+                bar[:] = np.partition(scores.T.copy(), -k)[:, -k]
+        hits = np.flatnonzero(scores > bar if number else scores >= bar)
+        candidate, query = np.divmod(hits, scores.shape[1])
+        kept.append(Scored(query, candidate + number * _PART, scores.ravel()[hits]))
+        if number in (3, 15, 63):
             kept = [best := joined(kept).best(k)]
-            last = best.take(place_in_run(best.query) == k - 1)
-            bar[last.query] = last.score
+            kth = best.take(place_in_run(best.query) == k - 1)
+            bar[kth.query] = kth.score
     return joined(kept).best(k)

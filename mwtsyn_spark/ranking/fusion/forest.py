@@ -11,7 +11,7 @@ from scipy.special import expit, softmax
 
 from mwtsyn_spark.arrays import Array
 
-_TOGETHER = 32
+_TOGETHER = 64
 """Trees whose sets of rows fit in the processor's cache."""
 _ZERO = np.float32(1e-35)
 _DEFAULT_LEFT, _NAN_IS_MISSING = 2, 8
