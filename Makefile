@@ -47,7 +47,7 @@ model: setup ## Train the shipped model again, from the corpora under DATA
 quality: setup ## Print the quality table, from the corpora under DATA
 	$(BIN)/python benchmarks/quality.py $(DATA) out/training --ablations
 
-bench: setup ## Time the work beside its baselines. FULL=1 adds the paper's recipe, and 45 minutes
+bench: setup ## Time the work beside its baselines. FULL=1 adds the paper's recipe, and 50 minutes
 	$(BIN)/python benchmarks/speed.py $(DATA) out $(if $(FULL),--full)
 
 scale: setup ## Run the job on 200 million generated words, and on a tenth of them
