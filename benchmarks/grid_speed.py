@@ -36,7 +36,7 @@ def main(corpus: str, references: str, *overrides: str) -> None:
             text, _ = stages.training_text(False)[1].value
             shared = stages.training_config()
         cells = plan(["sg"], config)
-        assert len(cells) == Run.open(output, "grid.json").manifest["counts"]["cells"]
+        assert len(cells) == Run.open(output, "grid").manifest["counts"]["cells"]
     started = time.monotonic()
     for cell in cells:
         train(text, cell.model, cell.settings(shared))

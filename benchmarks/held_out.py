@@ -21,5 +21,5 @@ def held_out_model(data: Path, work: Path) -> Path:
         tables, lists = prepare(read_corpora(CORPORA), work / "training", load(None), None)
         scored = id_pairs(lists["en-pubmed"].synonyms).ravel()
         trees = learning.fit(unseen(tables["encoder"], concepts(lists), np.unique(scored)))
-        model.save(file, {"encoder": trees}, "all but the concepts of en-pubmed")
+        file.write_bytes(model.dumps({"encoder": trees}, "all but the concepts of en-pubmed"))
     return file

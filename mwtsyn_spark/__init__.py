@@ -9,17 +9,30 @@ if TYPE_CHECKING:
     from mwtsyn_spark.exports.export import export
     from mwtsyn_spark.exports.report import report
     from mwtsyn_spark.pipeline.grid import grid
+    from mwtsyn_spark.pipeline.rollback import rollback
     from mwtsyn_spark.pipeline.run import run
     from mwtsyn_spark.pipeline.train import train
     from mwtsyn_spark.thesaurus.changes import diff
     from mwtsyn_spark.thesaurus.lookup import lookup
 
-__all__ = ["InputError", "JobError", "diff", "export", "grid", "lookup", "report", "run", "train"]
+__all__ = [
+    "InputError",
+    "JobError",
+    "diff",
+    "export",
+    "grid",
+    "lookup",
+    "report",
+    "rollback",
+    "run",
+    "train",
+]
 
 _VERBS = {
     "run": "pipeline.run",
     "grid": "pipeline.grid",
     "train": "pipeline.train",
+    "rollback": "pipeline.rollback",
     "diff": "thesaurus.changes",
     "lookup": "thesaurus.lookup",
     "report": "exports.report",

@@ -1,29 +1,36 @@
 """The `mwtsyn` command. `jobs/` calls the same `main` under spark-submit."""
 
 import argparse
-import io
 import sys
+import traceback
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import mwtsyn_spark
+from mwtsyn_spark import terminal
 from mwtsyn_spark.errors import InputError, JobError
+from mwtsyn_spark.masking import public
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = vars(_parser().parse_args(arguments))
-    if arguments is None and options["verb"] is _lookup:  # the process is ours alone
-        sys.meta_path.insert(0, _NoPandas())
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale without accents must not lose the run
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        print(options.pop("verb")(**options))
-    except (InputError, JobError) as error:
-        print(f"mwtsyn: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        return 1
+    with terminal.masked_errors():
+        options = vars(_parser().parse_args(arguments))
+        verb = options.pop("verb")
+        if arguments is None and verb is _lookup:  # the process is ours alone
+            sys.meta_path.insert(0, _NoPandas())
+        try:
+            result = verb(**options)
+            # What `lookup` prints is the corpus's, where a page's query is part of its address.
+            terminal.show(result if verb is _lookup else public(result))
+        except (InputError, JobError, OSError) as error:
+            print(f"mwtsyn: {error}", file=sys.stderr)
+            return 2 if isinstance(error, InputError) else 1
+        except KeyboardInterrupt:
+            return 1
+        except Exception:
+            traceback.print_exc()
+            return 1
     return 0
 
 
@@ -52,6 +59,12 @@ def _train(settings: list[tuple[str, str]], **options: Any) -> str:
     return str(mwtsyn_spark.train(settings=dict(settings), **options))
 
 
+def _rollback(**options: Any) -> str:
+    from mwtsyn_spark.pipeline.rollback import describe, rollback
+
+    return describe(rollback(**options))
+
+
 def _lookup(**options: Any) -> str:
     from mwtsyn_spark.thesaurus.lookup import describe, lookup
 
@@ -75,6 +88,15 @@ def _diff(runs: list[str], everything: bool, **options: Any) -> str:
     return describe(diff(old=old, new=new, **options), None if everything else 20)
 
 
+class _Once(argparse.Action):
+    """A second file would silently take the first one's place."""
+
+    def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(options, self.dest) not in (None, value):
+            parser.error(f"{flag} takes one file, and was given twice")
+        setattr(options, self.dest, value)
+
+
 def _setting(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
@@ -90,7 +112,7 @@ def _add_job_arguments(job: argparse.ArgumentParser) -> None:
 
 
 def _add_setting_arguments(job: argparse.ArgumentParser) -> None:
-    job.add_argument("--config", metavar="FILE", help="settings, in TOML")
+    job.add_argument("--config", action=_Once, metavar="FILE", help="settings, in TOML")
     job.add_argument(
         "--set",
         dest="settings",
@@ -113,7 +135,6 @@ def _add_setting_arguments(job: argparse.ArgumentParser) -> None:
 def _add_export_arguments(export: argparse.ArgumentParser) -> None:
     formats = ["solr", "elasticsearch", "skos", "tbx", "csv", "xlsx"]
     export.add_argument("--format", required=True, type=str.lower, choices=formats)
-    export.add_argument("--decisions", metavar="FILE", help="applied over the stored decisions")
     pairs = export.add_mutually_exclusive_group()
     pairs.add_argument("--min-confidence", type=float, metavar="P", help="default: the run's, 0.8")
     pairs.add_argument("--accepted-only", action="store_true", help="only what a person accepted")
@@ -130,18 +151,27 @@ def _parser() -> argparse.ArgumentParser:
     run = verbs.add_parser("run", help="rank the synonyms of a corpus's terms")
     run.set_defaults(verb=_run)
     _add_job_arguments(run)
-    run.add_argument("--queries", metavar="FILE", help="one term a line; default: the best terms")
     run.add_argument(
-        "--references", metavar="FILE", help="term and synonym a line, to score against"
+        "--queries", action=_Once, metavar="FILE", help="one term a line; default: the best terms"
+    )
+    run.add_argument(
+        "--references",
+        action=_Once,
+        metavar="FILE",
+        help="term and synonym a line, to score against",
     )
     run.add_argument("--methods", metavar="NAME,...", help="default: fusion")
     run.add_argument("--top", type=int, metavar="K", help="candidates kept per query; default: 20")
-    run.add_argument("--decisions", metavar="FILE", help="accepted and rejected pairs, to keep")
+    run.add_argument(
+        "--decisions", action="append", metavar="FILE", help="accepted and rejected pairs, to keep"
+    )
 
     grid = verbs.add_parser("grid", help="compare the paper's methods over a grid of models")
     grid.set_defaults(verb=_grid)
     _add_job_arguments(grid)
-    grid.add_argument("--references", required=True, metavar="FILE", help="term and synonym a line")
+    grid.add_argument(
+        "--references", action=_Once, required=True, metavar="FILE", help="term and synonym a line"
+    )
     grid.add_argument("--methods", metavar="NAME,...", help="default: those of the paper's tables")
 
     train = verbs.add_parser("train", help="fit the default ranker to corpora with reference lists")
@@ -164,7 +194,21 @@ def _parser() -> argparse.ArgumentParser:
         writer.add_argument("output", metavar="OUT")
         writer.add_argument("--to", required=True, metavar="FILE")
         writer.add_argument("--method", metavar="NAME", help="whose lists, if the run has several")
+        writer.add_argument(
+            "--decisions", action="append", metavar="FILE", help="applied over the stored decisions"
+        )
+    for reader in (lookup, report, export):
+        reader.add_argument("--run", metavar="RUN", help="a kept run's id; default: the latest")
+    for writer in (train, report, export):
+        writer.add_argument("--force", action="store_true", help="replace a file that is not ours")
     _add_export_arguments(export)
+
+    rollback = verbs.add_parser("rollback", help="make an earlier run the latest again")
+    rollback.set_defaults(verb=_rollback)
+    rollback.add_argument("output", metavar="OUT")
+    rollback.add_argument(
+        "run", nargs="?", metavar="RUN", help="default: the one before the latest"
+    )
 
     diff = verbs.add_parser("diff", help="new, lost and moved synonyms between two runs")
     diff.set_defaults(verb=_diff)

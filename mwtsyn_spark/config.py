@@ -16,6 +16,7 @@ from pydantic import (
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.masking import public
 from mwtsyn_spark.text.decoding import decode
 
 
@@ -27,7 +28,7 @@ def _split_commas(value: Any) -> Any:
 
 Commas = BeforeValidator(_split_commas)
 # Settings are written to the manifest.
-Uri = Annotated[str, PlainSerializer(lambda uri: storage.public(uri))]
+Uri = Annotated[str, PlainSerializer(lambda uri: public(uri))]
 Positive = Annotated[int, Field(ge=1)]
 
 
@@ -58,6 +59,9 @@ class CorpusConfig(ReadingConfig):
     min_words: Positive = Field(50, description="A smaller corpus is refused.")
     max_bad_share: float = Field(
         0.2, ge=0, le=1, description="With more bad input than this, the run fails."
+    )
+    max_lost_share: float = Field(
+        0.33, ge=0, le=1, description="If the input has shrunk by more than this, the run fails."
     )
     max_foreign_share: float = Field(
         0.9, ge=0, le=1, description="With more text in other languages, the run fails."
@@ -174,6 +178,9 @@ class ThesaurusConfig(Section):
     )
     max_concept_size: int = Field(
         8, ge=2, le=100, description="Terms in a concept, accepted pairs aside."
+    )
+    allow_loss: bool = Field(
+        False, description="Publish a run whose queries, methods or language drop confident pairs."
     )
 
 

@@ -190,6 +190,8 @@ class Handler(fs.FileSystemHandler):
         in_place = self._root.partition(":")[0] in _OBJECT_STORES
         draft = self._path(path if in_place else f"{path}.{uuid.uuid4().hex}.tmp")
         stream = self._system.create(draft, True)
+        if not in_place and self._system.exists(old := self._path(path)):
+            self._system.setPermission(draft, self._system.getFileStatus(old).getPermission())
         for start in range(0, len(data), _BUFFER):
             stream.write(data[start : start + _BUFFER])
         stream.close()

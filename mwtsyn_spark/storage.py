@@ -2,10 +2,12 @@
 
 import os
 import re
+import shutil
 import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from stat import S_ISDIR
+from stat import S_IRWXG, S_ISDIR
 from typing import BinaryIO, NamedTuple, cast
 from urllib.parse import quote, unquote
 
@@ -17,20 +19,6 @@ from mwtsyn_spark.errors import InputError
 
 Location = str | os.PathLike[str]
 
-_LOGIN = re.compile(
-    r"""(?:(?<=s3://)|(?<=s3[an]://)|(?<=gs://))[^\s/:]*:[^\s@]*@(?:[^\s/?]*@)?  # no port here
-    | (?<=://)[^\s/:?\[]*:(?!\d+[/?])[^\s@]*@(?:[^\s/?]*@)?  # a password, not a port
-    | (?:(?<=http://)|(?<=https://))[^\s/?]+@  # a token alone; Azure writes container@account
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-# Off the web, a question mark alone is a wildcard or part of a name.
-_QUERY = re.compile(r"(https?://[^\s?]*)\?\S+|(://[^\s?]*)\?[^\s=]+=\S*", re.IGNORECASE)
-_PARAMETER = re.compile(r"((;)|[?&#])(?P<name>[^?&;#=/]*)=(?P<value>(?(2)[^?&;#]*|[^&;#]*))")
-_SECRET = re.compile(
-    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access)key"
-    r"|(?<![a-z])(sig|key|pwd|auth)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
-)
 _S3 = re.compile(r"s3[an]?://")
 
 
@@ -49,29 +37,18 @@ def absolute(location: Location) -> str:
     return text.rstrip("/") if "://" in text else os.path.abspath(os.path.expanduser(text))
 
 
+def several(locations: Location | Sequence[Location] | None) -> list[Location]:
+    if isinstance(locations, str | os.PathLike):
+        return [locations]
+    return list(locations or ())
+
+
 def is_local(location: Location) -> bool:
     return "://" not in absolute(location)
 
 
 def is_web(location: str) -> bool:
     return location.startswith(("http://", "https://"))
-
-
-def public(text: str) -> str:
-    """Without the logins and queries of its URIs, so fit for tables and messages."""
-    return _QUERY.sub(r"\1\2", _LOGIN.sub("", text))
-
-
-def public_page(url: str) -> str:
-    """A page's query is part of its address, so it loses only the parameters that grant access."""
-    url = _LOGIN.sub("", url)
-    for found in reversed(list(_PARAMETER.finditer(url))):
-        # A value can be another address, with parameters of its own.
-        inner = _PARAMETER.finditer(unquote(found["value"]))
-        if any(_SECRET.search(unquote(each["name"])) for each in (found, *inner)):
-            rest = url[found.end() :]
-            url = url[: found.start()] + (found[1] + rest[1:] if rest.startswith("&") else rest)
-    return url
 
 
 def open_file(uri: str) -> BinaryIO:
@@ -92,7 +69,7 @@ def resolve(location: Location) -> tuple[fs.FileSystem, str]:
     try:
         return hadoop.connect(uri) or _through_arrow(uri)
     except (OSError, pa.ArrowException) as error:
-        raise InputError(public(f"Cannot reach {uri}: {error}")) from None
+        raise InputError(f"Cannot reach {uri}: {error}") from None
 
 
 def _through_arrow(uri: str) -> tuple[fs.FileSystem, str]:
@@ -119,9 +96,9 @@ def read_input(location: Location) -> bytes:
     try:
         return read(location)
     except FileNotFoundError:
-        raise InputError(public(f"No such file: {location}")) from None
+        raise InputError(f"No such file: {location}") from None
     except OSError as error:
-        raise InputError(public(f"Cannot read {location}: {error}")) from None
+        raise InputError(f"Cannot read {location}: {error}") from None
 
 
 def write(location: Location, data: bytes) -> None:
@@ -135,12 +112,27 @@ def write(location: Location, data: bytes) -> None:
     draft = f"{path}.{uuid.uuid4().hex}.tmp"
     try:
         with open(draft, "wb") as file:
+            _keep_access(path, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, path)
     finally:
         remove(draft)
+
+
+def _keep_access(path: str, draft: str) -> None:
+    """Whoever could read the old file can read the new one, and nobody else."""
+    with suppress(FileNotFoundError):
+        old = os.stat(path)
+        shutil.copystat(path, draft)
+        os.utime(draft)
+        with suppress(PermissionError):  # only root can give a file away
+            os.chown(draft, old.st_uid, -1)
+        try:
+            os.chown(draft, -1, old.st_gid)
+        except PermissionError:
+            os.chmod(draft, old.st_mode & ~S_IRWXG)
 
 
 def entries(folder: str) -> list[Entry]:

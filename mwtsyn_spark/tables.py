@@ -112,6 +112,7 @@ REFERENCE_RANKS = pa.schema(
         "reason": pa.string(),
         "query_id": pa.int64(),
         "same_length": pa.bool_(),
+        "trained_on": pa.bool_(),
     }
 )
 METRICS = pa.schema(
@@ -125,6 +126,8 @@ METRICS = pa.schema(
         "recall_at_10": pa.float64(),
         "recall_at_100": pa.float64(),
         "queries": pa.int32(),
+        "queries_trained_on": pa.int32(),
+        "map_unseen": pa.float64(),
         "map_same_length": pa.float64(),
         "queries_same_length": pa.int32(),
         "map_other_length": pa.float64(),

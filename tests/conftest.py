@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import samples
+from machine import machine_settings
 
 import mwtsyn_spark
 from mwtsyn_spark.pipeline.java import require_java
@@ -76,8 +77,9 @@ def spark_submit():
     """Runs `jobs/VERB.py` through the real spark-submit, in an environment as bare as cron's."""
     require_java()
     programs = Path(sys.executable).parent
-    kept = ("HOME", "JAVA_HOME", "PYTHONPATH", "TMPDIR")
-    bare = {name: os.environ[name] for name in kept if name in os.environ}
+    bare = machine_settings() | {
+        n: os.environ[n] for n in ("HOME", "PYTHONPATH") if n in os.environ
+    }
     bare |= {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"}
 
     def submit(verb, *arguments, options=("--master", "local[2]"), env=None):

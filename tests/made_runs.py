@@ -6,11 +6,15 @@ import pyarrow as pa
 
 from mwtsyn_spark import tables
 from mwtsyn_spark.config import load
-from mwtsyn_spark.pipeline.concepts import build_thesaurus
+from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.pipeline.concepts import build_thesaurus, take_decisions
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.store import Store
+from mwtsyn_spark.storage import several
 from mwtsyn_spark.text.terms import normalise
-from mwtsyn_spark.thesaurus.decision_files import read_decisions
+from mwtsyn_spark.thesaurus.decision_files import read_decision_files
+from mwtsyn_spark.thesaurus.decisions import stored
+from mwtsyn_spark.thesaurus.updates import check_statuses
 
 
 class Pair(NamedTuple):
@@ -54,24 +58,37 @@ def publish(output, pairs=WIND, *, decisions=None, meanwhile=None, **options):
     lang, method = options.get("lang", "en"), options.get("method", "fusion")
     config = load(None, {"lang": lang, "ranking.methods": method}, options.get("settings", {}))
     store = Store(output, None, Progress())
+    store.begin("latest")
+    given = read_decision_files(several(decisions), lang)
+    latest = store.published("latest")
+    check_statuses(stored(store.root, latest), given, lang, None)
     made = _tables(pairs, lang, method, options.get("sentence"), options.get("source"))
-    stored = {
+    kept = {
         name: store.table(name, (pairs, options), lambda _, rows=rows: rows)
         for name, rows in made.items()
     }
-    given = read_decisions(decisions, lang) if decisions else None
-    thesaurus, facts = build_thesaurus(store, stored, config, given)
+    settings = config.model_dump(mode="json")
+    ranked = Run(store.root, {"settings": settings, "tables": {n: t.path for n, t in kept.items()}})
+    thesaurus, facts = build_thesaurus(store, ranked, take_decisions(store, ranked, given), latest)
     if meanwhile:
         meanwhile()
     counts = dict.fromkeys(("files", "sentences", "words", "multiword_terms", "frequency_floor"), 3)
     counts |= {"terms": len(made["terms"]), "queries": {"answered": 1}, "dropped": {"empty": 2}}
+    counts["bytes"] = options.get("size", 1000)
     manifest = {
-        "settings": config.model_dump(mode="json"),
+        "settings": settings,
+        "inputs": {"paths": ["corpus"], **options.get("lists", {})},
         "counts": counts,
         "thesaurus": facts,
         "timings": store.progress.seconds | {"total": 1},
     }
-    return store.publish("latest", stored | thesaurus, manifest)
+    run = store.publish("latest", kept | thesaurus, manifest)
+    store.close()
+    return run
+
+
+def read_decisions(file, lang):
+    return read_decision_files([file], lang)[0].decisions
 
 
 def write_decisions(file, *rows):

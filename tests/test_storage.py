@@ -24,42 +24,6 @@ from mwtsyn_spark.pipeline.summary import summary
 PASSWORD = "not-for-manifests"
 
 
-@pytest.mark.parametrize(
-    ("uri", "shown"),
-    [
-        ("s3a://KEY:se/cr+et@bucket/a", "s3a://bucket/a"),
-        ("https://token@host/a.gz?X-Amz-Signature=1&b=2", "https://host/a.gz"),
-        ("Cannot read sftp://me:pw@host:22/a: no", "Cannot read sftp://host:22/a: no"),
-        ("https://bob:p@ssw0rd@example.org/a.txt", "https://example.org/a.txt"),
-        ("sftp://bob@example.org:p@ss@host/a@b", "sftp://host/a@b"),
-        ("s3://AK:12/abc@bucket/x", "s3://bucket/x"),
-        ("https://example.org/a?SECRET", "https://example.org/a"),
-        ("s3://bucket/part-?.txt", None),
-        ("hdfs://host:8020/a@b", None),
-        ("abfss://container@account/a", None),
-        ("http://host:8080/@someone", None),
-        ("/a/b:c@d?e=f", None),
-    ],
-)
-def test_public(uri, shown):
-    assert storage.public(uri) == (shown or uri)
-
-
-@pytest.mark.parametrize(
-    ("ending", "shown"),
-    [
-        ("?X-Amz-Signature=s&X-Amz-Date=s&access_token=s", ""),
-        ("?sig=s&id=1&api_key=s&page=2&Password=s#top", "?id=1&page=2#top"),
-        (";jsessionid=s?id=1&userKey=s#access_token=s", "?id=1"),
-        ("?next=%2Fb%3Ftoken%3Ds&id=1", "?id=1"),
-        ("?keyword=key&design=1&monkey=2&author=a%20b&Rotor", None),
-    ],
-)
-def test_public_page(ending, shown):
-    expected = f"https://a.test/a{ending if shown is None else shown}"
-    assert storage.public_page(f"https://bob:p@ss@a.test/a{ending}") == expected
-
-
 @pytest.fixture
 def sftp(tmp_path):
     """A file system that only Hadoop can reach, serving `tmp_path`."""
@@ -144,6 +108,18 @@ def test_s3_without_a_jvm(bucket, english_run):
     files = list_files([f"{bucket}/in/a*/*.txt"], "/nowhere")
     assert [file.name for file in files] == [f"{bucket}/in/a/1.txt", f"{bucket}/in/a/é 2.txt"]
     assert next(iter(FileReader(files[1], "en", ReadingConfig())))[1].text == "The rotor turns."
+
+    for name in (".aws/credentials", "_temporary/0/part", "x.bak"):
+        storage.write(f"{bucket}/in/{name}", b"The key turns.")
+    skipped = [file.name for file in list_files([f"{bucket}/in"], "/nowhere") if file.skipped]
+    assert skipped == [f"{bucket}/in/{name}" for name in (".aws", "_temporary", "x.bak")]
+
+    storage.write(f"{bucket}/paths", b"in/a.wet\n")
+    versions = set()
+    for content in (b"first", b"and second"):
+        storage.write(f"{bucket}/in/a.wet", content)
+        versions.add(list_files([f"{bucket}/paths"], "/nowhere", bucket)[0].version)
+    assert len(versions) == 2
 
     output = Path(english_run.output)
     for file in [output / "latest.json", *output.glob("tables/*/*/*.parquet")]:

@@ -108,3 +108,16 @@ def groups(file):
 
 def together(file, one, other):
     return any({one, other} <= set(terms) for terms in groups(file))
+
+
+def fill_in(file, word):
+    if file.suffix == ".xlsx":
+        book = openpyxl.load_workbook(file)
+        for cell in book.active["C"][1:]:
+            cell.value = word
+        return book.save(file)
+    rows = [row | {"decision": word} for row in sheet_rows(file)]
+    with file.open("w", encoding="utf-8", newline="") as text:
+        writer = csv.DictWriter(text, rows[0], delimiter=";")
+        writer.writeheader()
+        return writer.writerows(rows)

@@ -1,12 +1,14 @@
 """Paragraphs to tokens and keys. Nothing here depends on the rest of the corpus."""
 
 import re
+from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mwtsyn_spark.arrays import whole
-from mwtsyn_spark.text.paragraphs import sentences
+from mwtsyn_spark.masking import public_text
+from mwtsyn_spark.text.paragraphs import LONGEST_SENTENCE, sentences
 from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
 
 _KEY = re.compile(r"[^ \n]+")
@@ -32,8 +34,17 @@ def analyse_row(text: str | None, lemmatised: str | None, lang: str) -> tuple[st
 
 
 def analyse_text(paragraph: str, lang: str) -> tuple[str, str]:
-    analysed = list(map(tokeniser(lang).analyse, sentences(paragraph, lang)))
+    analysed = list(map(tokeniser(lang).analyse, _masked_sentences(paragraph, lang)))
     return "\n".join(tokens for tokens, _ in analysed), "\n".join(keys for _, keys in analysed)
+
+
+def _masked_sentences(paragraph: str, lang: str) -> Iterable[str]:
+    """No table stores a paragraph before this point, so none holds an address or a token."""
+    masked = public_text(paragraph)
+    # A URL longer than a sentence would be cut, and its second half not known for one.
+    if masked == paragraph or max(map(len, paragraph.split(" "))) >= LONGEST_SENTENCE:
+        return sentences(masked, lang)
+    return map(public_text, sentences(paragraph, lang))  # a mask must not move where a cut falls
 
 
 def split_sentences(column: pa.ChunkedArray) -> pa.Array:

@@ -18,6 +18,12 @@ class Reason(StrEnum):
     PATH_LIST = "path list"
     NOT_A_PAGE = "not a page"
     NO_TEXT = "no text"
+    # Not part of the corpus, though it lies in its folder.
+    HIDDEN = "hidden file or folder"
+    BACKUP = "backup file"
+    BOOKKEEPING = "bookkeeping file or folder"
+    OURS = "written by mwtsyn"
+    LIST = "list or settings of this job"
     # Text that is not wanted.
     FOREIGN = "other language"
     FOREIGN_LINE = "line in another language"

@@ -12,6 +12,7 @@ from typing import BinaryIO, TextIO
 from mwtsyn_spark.config import ReadingConfig
 from mwtsyn_spark.corpus import exports, pages, treebanks
 from mwtsyn_spark.corpus.documents import Document, Reason, Skipped
+from mwtsyn_spark.corpus.exclusions import is_export
 from mwtsyn_spark.corpus.sources import is_path_list
 from mwtsyn_spark.corpus.streams import Source, decompressed
 from mwtsyn_spark.text.decoding import decoded, encoding_of, mended
@@ -69,6 +70,8 @@ def _textual(
     text: TextIO, head: str, suffix: str, config: ReadingConfig, words: Lexicon
 ) -> Iterator[Document]:
     lines = (mended(line, text.encoding) for line in bounded_lines(text))
+    if is_export(head):
+        raise Skipped(Reason.OURS)
     if is_path_list(head):
         raise Skipped(Reason.PATH_LIST, "to read its archives, name it as an input with --base-url")
     if suffix in ("html", "htm", "xhtml") or exports.HTML.match(head[:2000]):

@@ -23,6 +23,7 @@ from mwtsyn_spark.corpus.documents import BAD, Document, Reason, Skipped
 from mwtsyn_spark.corpus.reports import Report, check
 from mwtsyn_spark.corpus.sources import SourceFile
 from mwtsyn_spark.corpus.streams import Source
+from mwtsyn_spark.masking import public, public_page
 from mwtsyn_spark.text.words import lexicon
 
 _BLOCK_CHARACTERS = 4 << 20
@@ -145,7 +146,7 @@ class FileReader:
 
     def _documents(self) -> Iterator[Document]:
         if self.file.skipped:
-            raise Skipped(Reason.NOT_A_FILE, self.file.skipped)
+            raise Skipped(self.file.skipped)
         try:
             with storage.open_file(self.file.uri) as stored:
                 source = Source(stored)
@@ -170,7 +171,7 @@ class FileReader:
 
     def _rows(self, document: Document, record: int) -> list[Row]:
         report, texts = self.report, document.paragraphs
-        source = storage.public_page(document.url) if document.url else report.file
+        source = public_page(document.url) if document.url else report.file
         head = self._row(source, record=record, characters=sum(map(len, texts)))
         if document.reason in BAD:
             report.bad_records += 1
@@ -234,7 +235,7 @@ def _hash(text: str) -> int:
 def _brief(detail: str | None) -> str | None:
     """A library's message can be a whole stack trace, or quote an address with its password."""
     line = detail and detail.strip().partition("\n")[0]
-    return line and storage.public(line)[:200].encode(errors="replace").decode()
+    return line and public(line)[:200].encode(errors="replace").decode()
 
 
 def _problem(reason: str, detail: str | None) -> str:

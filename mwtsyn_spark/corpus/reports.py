@@ -63,7 +63,6 @@ def totals(reports: Collection[Report]) -> dict[str, Any]:
     """For the manifest."""
     return {
         "files": len(reports),
-        "bytes": sum(report.size for report in reports),
         "documents": sum(report.documents for report in reports),
         "bad_share": round(bad_share(reports), 4),
         "bad_files": sum(report.is_bad for report in reports),

@@ -5,23 +5,22 @@ import os
 import re
 import stat
 import uuid
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import xxhash
 from pyarrow import fs
 
 from mwtsyn_spark import storage, web
-from mwtsyn_spark.corpus.documents import Skipped
+from mwtsyn_spark.corpus.documents import Reason, Skipped
+from mwtsyn_spark.corpus.exclusions import OUTPUT_PARTS, Exclusions
 from mwtsyn_spark.corpus.streams import Source, decompressed
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.masking import public
 from mwtsyn_spark.text.decoding import decoded
 
-# A corpus may have its own `train` or `decisions` folder. Our `train` is a link into `runs`.
-_OURS = re.compile(
-    r"(tables|runs|\.?(latest|grid)(\.json)?|\.?train\.json|\.train|decisions/\d{8}T[\w.-]+\.parquet)"
-    r"(\.\w+\.tmp)?(/|$)"
-)
 _ARCHIVE = re.compile(r"\S+\.(warc|wet|jsonl?|parquet)(\.(gz|bz2|xz|zst))?")
 _VERSION_CONTROL = (".git", ".hg", ".svn")
 _LONGEST_LIST = 64 << 20
@@ -29,20 +28,22 @@ _USUAL_ARCHIVE = 64 << 20
 """Stands for the size of a file on the web, which would take a request to learn."""
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class SourceFile:
     uri: str
     size: int = 0
     modified: int = 0
-    skipped: str = ""
-    """What it is, if it is not a file to read."""
+    skipped: Reason | None = None
+    """Why it is not to be read."""
     stamp: str = ""
     """On the web, in place of a size and a time."""
+    stored: int | None = field(default=None, compare=False)
+    """Its bytes, where `size`, which is what there is to read, does not give them."""
 
     @property
     def name(self) -> str:
         """As tables and messages show it."""
-        return os.fsencode(storage.public(self.uri)).decode(errors="backslashreplace")
+        return os.fsencode(public(self.uri)).decode(errors="backslashreplace")
 
     @property
     def identity(self) -> str:
@@ -60,16 +61,38 @@ class SourceFile:
 
 
 def list_files(
-    inputs: Iterable[storage.Location], output: str, base_url: str | None = None
+    inputs: Iterable[storage.Location],
+    output: str,
+    base_url: str | None = None,
+    lists: Collection[storage.Location] = (),
 ) -> list[SourceFile]:
-    """Every file, hidden ones too, except our own output."""
+    """Every file but our own output. A skipped folder is one entry, and so is each of `lists`."""
     names = [os.fspath(name) for name in inputs]
-    found = {file.identity: file for name in names for file in _expand(name, output, base_url)}
+    found: dict[str, SourceFile] = {}
+    for file in (file for name in names for file in _expand(name, output, base_url)):
+        # One input may name what another would skip.
+        if not file.skipped or file.identity not in found:
+            found[file.identity] = file
     if not found:
-        raise InputError(
-            f"There are no files in {storage.public(', '.join(names)) or 'the input'}."
-        )
-    return sorted(found.values())
+        raise InputError(f"There are no files in {', '.join(names) or 'the input'}.")
+    given = set(map(_real, lists)) - set(map(_real, names))
+    given_names = {os.path.basename(storage.absolute(path)) for path in [*lists, *given]}
+    return [
+        SourceFile(file.uri, skipped=Reason.LIST, stored=listed_bytes([file]))
+        if os.path.basename(file.uri) in given_names and _real(file.uri) in given
+        else file
+        for file in sorted(found.values(), key=lambda file: file.uri)
+    ]
+
+
+def listed_bytes(files: Iterable[SourceFile]) -> int:
+    """Skipped files count too, so that the sum does not depend on what a release can read."""
+    return sum(file.size if file.stored is None else file.stored for file in files)
+
+
+def _real(location: storage.Location) -> str:
+    path = storage.absolute(location)
+    return os.path.realpath(path) if storage.is_local(path) else path
 
 
 def is_path_list(head: str) -> bool:
@@ -84,7 +107,7 @@ def _expand(name: str, output: str, base_url: str | None) -> Iterator[SourceFile
     uri = storage.absolute(name)
     matches = _on_disk(uri, output) if storage.is_local(uri) else _remote(uri, output)
     if matches is None:
-        raise InputError(f"No such file or folder: {storage.public(name)}")
+        raise InputError(f"No such file or folder: {name}")
     for file in matches:
         # A list found in a folder usually lies beside the archives that it names.
         may_be_list = file.uri == uri and (base_url or "paths" in uri.rpartition("/")[2])
@@ -95,49 +118,96 @@ def _is_output(path: str, root: str, output: str) -> bool:
     """A corpus may itself lie in the output folder, beside the tables."""
     if not f"{path}/".startswith(f"{output}/"):
         return False
-    return not f"{root}/".startswith(f"{output}/") or bool(_OURS.match(path[len(output) + 1 :]))
+    return not f"{root}/".startswith(f"{output}/") or bool(
+        OUTPUT_PARTS.match(path[len(output) + 1 :])
+    )
 
 
 def _on_disk(path: str, output: str) -> list[SourceFile] | None:
-    roots = [path] if os.path.exists(path) else glob.glob(path, recursive=True, include_hidden=True)
-    output = os.path.realpath(output) if storage.is_local(output) else output
-    top, seen = os.path.realpath(path), set()
+    is_there = os.path.exists(path)
+    roots = [path] if is_there else glob.glob(path, recursive=True, include_hidden=True)
+    exclusions = _exclusions(path, is_pattern=not is_there)
+    output, top, seen = _real(output), os.path.realpath(path), set()
+    # Walked last, or a link to a hidden folder would find it already seen.
+    excluded: list[str] = []
 
-    def walk(path: str) -> Iterator[SourceFile]:
+    def walk(path: str, is_excluded: bool = False) -> Iterator[SourceFile]:
         real = os.path.realpath(path)
         if real in seen or _is_output(real, top, output):
+            return
+        if not is_excluded and exclusions.find(path):
+            excluded.append(path)
             return
         try:
             status = os.stat(path)
             if stat.S_ISREG(status.st_mode):
                 yield SourceFile(path, status.st_size, status.st_mtime_ns)
-            elif not stat.S_ISDIR(status.st_mode):
-                yield SourceFile(path, skipped="a pipe, socket or device")
-            elif os.path.basename(path) in _VERSION_CONTROL:
-                yield SourceFile(path, skipped="a version control folder")
+            elif not stat.S_ISDIR(status.st_mode) or os.path.basename(path) in _VERSION_CONTROL:
+                yield SourceFile(path, skipped=Reason.NOT_A_FILE)
             else:
                 seen.add(real)  # links can form a loop
                 for child in sorted(os.listdir(path)):
-                    yield from walk(os.path.join(path, child))
+                    yield from walk(os.path.join(path, child), is_excluded)
         except OSError:
             yield SourceFile(path)  # reading it will fail too, and say why
 
-    return [file for root in sorted(roots) for file in walk(root.rstrip("/"))] if roots else None
+    files = [file for root in sorted(roots) for file in walk(root.rstrip("/"))]
+    files += [file for path in excluded for file in walk(path, is_excluded=True)]
+    return _sifted(files, exclusions) if roots else None
 
 
 def _remote(uri: str, output: str) -> list[SourceFile] | None:
     if storage.is_web(uri):
-        # With nothing to tell a change by, every run reads it again.
-        return [SourceFile(uri, _USUAL_ARCHIVE, stamp=web.stamp(uri) or uuid.uuid4().hex)]
+        return [_on_the_web(uri)]
     try:
         found = _inside(uri)
-        if found is None and glob.has_magic(uri):
-            folder = re.split(r"[*?[]", uri)[0].rpartition("/")[0]
+        is_pattern = found is None and glob.has_magic(uri)
+        if is_pattern:
             pattern = re.compile(f"{_glob_pattern(uri)}(/.*)?")
-            found = [file for file in _inside(folder) or [] if pattern.fullmatch(file.uri)] or None
+            within = _inside(_before_wildcards(uri)) or []
+            found = [file for file in within if pattern.fullmatch(file.uri)] or None
     except OSError as error:
-        raise InputError(storage.public(f"Cannot read {uri}: {error}")) from None
-    return found and [file for file in found if not _is_output(file.uri, uri, output)]
+        raise InputError(f"Cannot read {uri}: {error}") from None
+    files = [file for file in found or [] if not _is_output(file.uri, uri, output)]
+    return found and _sifted(files, _exclusions(uri, is_pattern))
+
+
+def _on_the_web(url: str) -> SourceFile:
+    version = web.version(url)
+    length = version.length or "" if version else "0"
+    # With nothing to tell a change by, every run reads it again.
+    stamp = repr(version) if version and any(version) else uuid.uuid4().hex
+    stored = int(length) if length.isdecimal() else None
+    return SourceFile(url, _USUAL_ARCHIVE, stamp=stamp, stored=stored)
+
+
+def _exclusions(uri: str, is_pattern: bool) -> Exclusions:
+    def names(folder: str) -> list[str]:
+        try:
+            return [entry.name for entry in storage.entries(folder)]
+        except OSError:  # a folder above the input need not be ours to list
+            return []
+
+    top = _before_wildcards(uri) if is_pattern else uri
+    return Exclusions(top, uri.removeprefix(top), names)
+
+
+def _sifted(files: list[SourceFile], exclusions: Exclusions) -> list[SourceFile]:
+    """With one entry in place of all the files of an excluded folder."""
+    kept = []
+    excluded: Counter[tuple[str, Reason]] = Counter()
+    for file in dict.fromkeys(files):
+        if place := exclusions.find(file.uri):
+            excluded[place] += file.size
+        else:
+            exclusions.refuse_versioned_table(file.uri)
+            kept.append(file)
+    # Without a size or a time, so that a change in it is no change in the corpus.
+    return kept + [SourceFile(uri, skipped=why, stored=n) for (uri, why), n in excluded.items()]
+
+
+def _before_wildcards(pattern: str) -> str:
+    return re.split(r"[*?[]", pattern)[0].rpartition("/")[0]
 
 
 def _inside(uri: str) -> list[SourceFile] | None:
@@ -171,7 +241,7 @@ def _listed(file: SourceFile, base_url: str | None) -> list[SourceFile]:
                 return []
             data = stream.read(_LONGEST_LIST + 1)
     except (OSError, Skipped) as error:
-        raise InputError(storage.public(f"Cannot read {file.name}: {error}")) from None
+        raise InputError(f"Cannot read {file.name}: {error}") from None
     if len(data) > _LONGEST_LIST:
         raise InputError(f"{file.name} is over {_LONGEST_LIST >> 20} MB: too long for a path list.")
     paths = [line.strip() for line in decoded(data).splitlines()]
@@ -183,11 +253,21 @@ def _listed(file: SourceFile, base_url: str | None) -> list[SourceFile]:
         )
     base = storage.absolute(base_url or "")
     uris = [path if "://" in path else f"{base}/{path.lstrip('/')}" for path in paths]
-    return [_entry(storage.absolute(uri)) for uri in uris]
+    return _entries([storage.absolute(uri) for uri in uris])
 
 
-def _entry(uri: str) -> SourceFile:
-    """A crawl's published archives never change, so only those on a disk are looked at."""
-    if storage.is_local(uri) and os.path.isfile(uri):
-        return SourceFile(uri, os.stat(uri).st_size, os.stat(uri).st_mtime_ns)
-    return SourceFile(uri, 0 if storage.is_local(uri) else _USUAL_ARCHIVE)
+def _entries(uris: list[str]) -> list[SourceFile]:
+    """A crawl's published archives never change, and asking for each would burden its server."""
+    listable = (uri for uri in uris if not storage.is_local(uri) and not storage.is_web(uri))
+    stamps: dict[str, str] = {}
+    for folder in {uri.rpartition("/")[0] for uri in listable}:
+        with suppress(OSError):  # reading its files will fail too, and say why
+            stamps |= {f"{folder}/{entry.name}": repr(entry) for entry in storage.entries(folder)}
+
+    def entry(uri: str) -> SourceFile:
+        if not storage.is_local(uri):
+            return SourceFile(uri, _USUAL_ARCHIVE, stamp=stamps.get(uri, ""))
+        status = os.stat(uri) if os.path.isfile(uri) else None
+        return SourceFile(uri, status.st_size, status.st_mtime_ns) if status else SourceFile(uri)
+
+    return list(map(entry, uris))

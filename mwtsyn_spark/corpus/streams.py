@@ -36,8 +36,6 @@ class Source(io.RawIOBase):
             data = self.file.read(len(buffer))
         except Exception as error:  # each file system has errors of its own
             raise Skipped(Reason.UNREADABLE, str(error)) from None
-        if not data and getattr(self.file, "length", None):  # what a web server still owes
-            raise Skipped(Reason.UNREADABLE, "the download broke off")
         buffer[: len(data)] = data
         self.consumed += len(data)
         return len(data)

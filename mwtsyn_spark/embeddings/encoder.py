@@ -1,6 +1,7 @@
 """A pretrained sentence encoder, run by ONNX Runtime."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,9 +48,12 @@ class Encoder:
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
+        # Read once, on import. Set here, it holds on the driver and in every worker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         import tokenizers
 
+        onnxruntime.disable_telemetry_events()  # in case our caller imported it first
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = (
             1  # Spark shares out the cores
@@ -103,6 +107,8 @@ def fetch(name: str) -> Encoder:
 
 
 def _download(repository: str, file: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_XET_TELEMETRY_ENABLED", "0")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     # The cached copy comes first: a nightly job must not change model, or fail, with the hub.

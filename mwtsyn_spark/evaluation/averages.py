@@ -5,7 +5,7 @@ from statistics import stdev
 import pyarrow as pa
 
 from mwtsyn_spark import tables
-from mwtsyn_spark.evaluation.metrics import best_ranks, by_length, metrics
+from mwtsyn_spark.evaluation.metrics import best_ranks, by_length, by_training, metrics
 
 
 def figures(ranks: pa.Table, schema: pa.Schema) -> pa.Table:
@@ -17,7 +17,7 @@ def figures(ranks: pa.Table, schema: pa.Schema) -> pa.Table:
         seeds = [seed for _, seed in _groups(group, ["seed"])] if has_seeds else [group]
         maps = [float((100 / best_ranks(seed)).mean()) for seed in seeds]
         spread = {"seeds": len(seeds), "map_sd": stdev(maps) if len(maps) > 1 else None}
-        rows.append(labels | metrics(*seeds) | by_length(*seeds) | spread)
+        rows.append(labels | metrics(*seeds) | by_length(*seeds) | by_training(*seeds) | spread)
     return pa.Table.from_pylist(rows, schema)
 
 

@@ -47,6 +47,14 @@ class Lists:
         return cls(next(some), next(some), next(some), np.array(list(verdicts.values()), np.int64))
 
     @property
+    def paired(self) -> list[str]:
+        """The terms that the lists give a synonym or an acronym."""
+        same = np.flatnonzero(self.verdicts == model.SAME)
+        sides = [side for pairs in (self.synonyms, self.acronyms) for side in vars(pairs).values()]
+        sides += [side.take(same) for side in vars(self.judged).values()]
+        return [text for side in sides for text in side.text.to_pylist()]
+
+    @property
     def queries(self) -> Terms:
         queries = self.synonyms.queries.join(self.acronyms.queries).join(self.judged.queries)
         return queries.take(np.unique(queries.ids, return_index=True)[1])

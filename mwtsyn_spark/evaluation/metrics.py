@@ -88,6 +88,18 @@ def metrics(*seeds: pa.Table) -> dict[str, Any]:
     }
 
 
+def by_training(*seeds: pa.Table) -> dict[str, Any]:
+    """How many queries have a pair that the method's model learned from, and MAP on the others."""
+    if seeds[0]["trained_on"].null_count:
+        return {}
+    seen = seeds[0].filter(pc.field("trained_on"))["query_id"].unique()
+    best = np.array([best_ranks(s.filter(~pc.field("query_id").isin(seen))) for s in seeds])
+    return {
+        "queries_trained_on": len(seen),
+        "map_unseen": np.mean(100 / best) if best.size else None,
+    }
+
+
 def by_length(*seeds: pa.Table) -> dict[str, Any]:
     """MAP on the pairs whose sides have as many content words, and on the others."""
     figures: dict[str, Any] = {}

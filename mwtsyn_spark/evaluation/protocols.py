@@ -5,7 +5,7 @@
 them. Every rare candidate is then an answer, so it only suits methods that cannot see frequency.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +18,7 @@ from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 from mwtsyn_spark.evaluation.metrics import DEPTH, References, reference_ranks
+from mwtsyn_spark.evaluation.seen import seen_pairs
 from mwtsyn_spark.ranking.distribution import BLOCK, Maker, rank_block
 from mwtsyn_spark.terms.index import Terms
 
@@ -32,6 +33,7 @@ Labels = Mapping[str, Any]
 @dataclass(frozen=True)
 class Protocol:
     name: str
+    lang: str
     references: References
     same_length: Array
     """Per pair: whether its sides have as many content words."""
@@ -48,10 +50,15 @@ class Protocol:
                 parts.append(rank_block(ranker, block, candidates, np.full(len(block), DEPTH)))
         return pa.concat_tables(parts)
 
-    def locate(self, ranking: pa.Table, labels: Labels) -> pa.Table:
-        """Where a ranking put each listed synonym."""
+    def locate(
+        self, ranking: pa.Table, labels: Labels, trained: Collection[str] | None = ()
+    ) -> pa.Table:
+        """Where a ranking put each listed synonym. `trained` is None if the model does not say."""
         ranks = reference_ranks(self.references, ranking, self.candidates)
         ranks = ranks.append_column("same_length", pa.array(self.same_length))
+        pairs = zip(ranks["query"].to_pylist(), ranks["synonym"].to_pylist(), strict=True)
+        seen = [None] * len(ranks) if trained is None else seen_pairs(pairs, trained, self.lang)
+        ranks = ranks.append_column("trained_on", pa.array(seen, pa.bool_()))
         for name in ("method", "protocol", *tables.CELL.names):
             value = self.name if name == "protocol" else labels.get(name)
             field = tables.GRID_RANKS.field(name)
@@ -68,7 +75,7 @@ def define(
     same_length = length(references.queries) == length(references.synonyms)
     queries = _by_id(references.queries)
     if name == "open":
-        return Protocol(name, references, same_length, terms, [(queries, terms)])
+        return Protocol(name, vocabulary.lang, references, same_length, terms, [(queries, terms)])
     # In the order of their ids, so that a tie says nothing about frequency either.
     pool = _by_id(terms.take(np.flatnonzero(terms.frequency >= floor)).join(references.synonyms))
     varies = np.isin(queries.ids, references.queries.ids[~same_length])
@@ -80,7 +87,7 @@ def define(
         )
         for words in np.unique(wanted)
     ]
-    return Protocol(name, references, same_length, pool, contests)
+    return Protocol(name, vocabulary.lang, references, same_length, pool, contests)
 
 
 def evaluate(

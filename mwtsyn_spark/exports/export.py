@@ -2,18 +2,18 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.exports import search, spreadsheets, targets
 from mwtsyn_spark.exports.skos import skos
-from mwtsyn_spark.exports.suggestions import choose_method
+from mwtsyn_spark.exports.suggestions import choose_method, with_decisions
 from mwtsyn_spark.exports.targets import Written
 from mwtsyn_spark.exports.tbx import tbx
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.storage import Location
-from mwtsyn_spark.thesaurus.decision_files import read_decisions
-from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED, stored, update
-from mwtsyn_spark.thesaurus.notices import describe_update
+from mwtsyn_spark.thesaurus.concept_ids import Register
+from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED
 from mwtsyn_spark.thesaurus.printing import count
 from mwtsyn_spark.thesaurus.thesaurus import CONFIDENT, SUGGESTED, Thesaurus
 
@@ -28,14 +28,16 @@ def export(
     format: str,
     to: Location,
     *,
-    decisions: Location | None = None,
+    run: str | None = None,
+    decisions: Location | Sequence[Location] | None = None,
     min_confidence: float | None = None,
     accepted_only: bool = False,
     top: int | None = None,
     method: str | None = None,
     base_iri: str | None = None,
+    force: bool = False,
 ) -> Written:
-    """Write the last run under `output`. The arguments are those of `mwtsyn export`."""
+    """Write a run under `output`. The arguments are those of `mwtsyn export`."""
     if format not in FORMATS:
         raise InputError(f"Unknown format {format!r}. The formats are: {', '.join(FORMATS)}.")
     if min_confidence is not None and not 0 <= min_confidence <= 1:
@@ -44,23 +46,16 @@ def export(
         raise InputError("--top and --method apply to csv and xlsx only. Try --min-confidence.")
     if base_iri and format != "skos":
         raise InputError("--base-iri applies to skos only.")
-    run = Run.open(output)
-    known, notices = stored(run.output, run), []
-    if decisions:
-        given = read_decisions(decisions, run.lang)
-        changes = update(known, given, run.lang)
-        known += changes.news
-        notices = describe_update(given, changes, run)
-        if changes.news:
-            notices.append("An export stores no decision. To keep them: mwtsyn run --decisions.")
-    thesaurus = Thesaurus(run, known, math.inf if accepted_only else min_confidence)
+    opened = Run.open(output, run or "latest").checked()
+    known, notices = with_decisions(opened, decisions)
+    thesaurus = Thesaurus(opened, known, math.inf if accepted_only else min_confidence)
     if format in _SHEETS:
         top = _TOP if top is None else top
-        rows = spreadsheets.pairs(thesaurus, choose_method(run, method), top, accepted_only)
-        data, written = _SHEETS[format](rows), _describe_sheet(rows, run, top, accepted_only, to)
+        rows = spreadsheets.pairs(thesaurus, choose_method(opened, method), top, accepted_only)
+        data, written = _SHEETS[format](rows), _describe_sheet(rows, opened, top, accepted_only, to)
     else:
         data, written = _concepts(thesaurus, format, base_iri, to)
-    targets.write(to, data)
+    targets.write(to, data, force, opened)
     return Written(written.counts, written.lines + notices)
 
 
@@ -68,7 +63,7 @@ def _concepts(
     thesaurus: Thesaurus, format: str, base_iri: str | None, to: Location
 ) -> tuple[bytes, Written]:
     run = thesaurus.run
-    concepts = thesaurus.concepts(run.read("concepts"))
+    concepts = thesaurus.concepts(Register(run.output, run))
     left_out: Counter[str] = Counter()
     if format in _RULES:
         rules = search.rules(concepts, run.lang)

@@ -8,14 +8,16 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.outputs import DamagedTable, Run
 from mwtsyn_spark.thesaurus.changes import changes
 from mwtsyn_spark.thesaurus.decisions import Pair, pair
+from mwtsyn_spark.thesaurus.printing import training_note
 from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
 
 
 def overview(run: Run) -> dict[str, Any]:
     manifest, counts = run.manifest, run.manifest["counts"]
+    metrics = run.read("metrics").to_pylist() if "metrics" in manifest["tables"] else []
     return {
         "run": manifest["run_id"],
         "finished": manifest["finished"],
@@ -28,7 +30,7 @@ def overview(run: Run) -> dict[str, Any]:
         "queries": counts["queries"],
         "dropped": counts["dropped"],
         "seconds": manifest["timings"]["total"],
-        "metrics": run.read("metrics").to_pylist() if "metrics" in manifest["tables"] else [],
+        "metrics": [row | {"note": training_note(row)} for row in metrics],
         "plot": _grid_plot(run.output),
     }
 
@@ -38,10 +40,12 @@ def new_pairs(thesaurus: Thesaurus, method: str) -> set[Pair] | None:
     run, previous = thesaurus.run, thesaurus.run.previous()
     if not previous or method not in previous.manifest["settings"]["ranking"]["methods"]:
         return None
-    new = changes(previous, run).filter(
-        (pc.field("change") == "new") & (pc.field("method") == method)
-    )
-    before = Thesaurus(previous, [], thesaurus.min_confidence).confident
+    try:
+        changed = changes(previous, run)
+        before = Thesaurus(previous, [], thesaurus.min_confidence).confident
+    except DamagedTable:  # as when this run was made to rebuild it
+        return None
+    new = changed.filter((pc.field("change") == "new") & (pc.field("method") == method))
     entered = map(pair, new["query_id"].to_pylist(), new["candidate_id"].to_pylist())
     return {*entered, *(thesaurus.confident.keys() - before.keys())}
 
@@ -49,8 +53,8 @@ def new_pairs(thesaurus: Thesaurus, method: str) -> set[Pair] | None:
 def _grid_plot(output: str) -> str | None:
     """As a data URI."""
     try:
-        path = Run.open(output, "grid.json").manifest["plot"]
+        path = Run.open(output, "grid").manifest["plot"]
         image = storage.read(f"{output}/{path}")
-    except (InputError, KeyError, FileNotFoundError):
+    except (InputError, FileNotFoundError):
         return None
     return f"data:{mimetypes.guess_type(path)[0]};base64,{base64.b64encode(image).decode()}"

@@ -9,6 +9,7 @@ import gzip
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from string import Template
@@ -17,13 +18,14 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mwtsyn_spark.exports import targets
+from mwtsyn_spark.exports import seals, targets
 from mwtsyn_spark.exports.overview import new_pairs, overview
-from mwtsyn_spark.exports.suggestions import choose_method, suggestions
+from mwtsyn_spark.exports.suggestions import choose_method, suggestions, with_decisions
 from mwtsyn_spark.exports.targets import Written
+from mwtsyn_spark.masking import public
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.storage import Location
-from mwtsyn_spark.thesaurus.decisions import FORMAT_VERSION, pair, stored
+from mwtsyn_spark.thesaurus.decisions import FORMAT_VERSION, pair
 from mwtsyn_spark.thesaurus.printing import count, percent, printable, short_source
 from mwtsyn_spark.thesaurus.terms import Term, read_terms
 from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
@@ -32,20 +34,29 @@ _SCRIPTS = ("page.js", "decisions.js", "filters.js", "pairs.js", "overview.js", 
 _SHARD = 1024
 
 
-def report(output: Location, to: Location, *, method: str | None = None) -> Written:
-    """Write the report of the last run under `output`, as `mwtsyn report` does."""
-    run = Run.open(output)
-    method = choose_method(run, method)
-    thesaurus = Thesaurus(run, stored(run.output, run))
+def report(
+    output: Location,
+    to: Location,
+    *,
+    run: str | None = None,
+    decisions: Location | Sequence[Location] | None = None,
+    method: str | None = None,
+    force: bool = False,
+) -> Written:
+    """Write the report of a run under `output`, as `mwtsyn report` does."""
+    opened = Run.open(output, run or "latest").checked()
+    method = choose_method(opened, method)
+    known, notices = with_decisions(opened, decisions)
+    thesaurus = Thesaurus(opened, known)
     rows = suggestions(thesaurus, method)
     typed = _names(rows, "query")
-    terms = read_terms(run, typed | _names(rows, "candidate"))
+    terms = read_terms(opened, typed | _names(rows, "candidate"))
     index = _index(thesaurus, method, rows, terms, typed)
     blocks = {"index": index}
     blocks |= _shards("term", [_term_details(term) for term in terms.values()])
     blocks |= _shards("pair", _pair_details(rows))
     page = _page(blocks)
-    targets.write(to, page)
+    targets.write(to, page, force)
     counts = {"terms": len(index["lists"]), "pairs": len(rows)}
     lines = [
         f"Wrote {to} ({len(page) / 1e6:.1f} MB): {count(counts['terms'], 'term')}, "
@@ -53,7 +64,7 @@ def report(output: Location, to: Location, *, method: str | None = None) -> Writ
     ]
     if method != "fusion":
         lines.append(f"{method} gives no confidence, so only the pairs you accept are exported.")
-    return Written(counts, lines)
+    return Written(counts, lines + notices)
 
 
 def _names(rows: pa.Table, side: str) -> dict[int, str]:
@@ -72,9 +83,8 @@ def _index(
     return {
         "formatVersion": FORMAT_VERSION,
         "shard": _SHARD,
-        "name": run.output.rpartition("/")[2],
-        # Reports of one output folder share the decisions that the browser keeps.
-        "store": hashlib.sha256(f"{run.lang} {run.output}".encode()).hexdigest()[:12],
+        "name": public(run.output).rpartition("/")[2],
+        "store": _browser_key(run),
         "lang": run.lang,
         "method": method,
         "minConfidence": thesaurus.min_confidence,
@@ -100,7 +110,9 @@ def _index(
         "decisions": [
             {
                 "keys": list(map(_key, key)),
-                **vars(decision),
+                "term": decision.term,
+                "candidate": decision.candidate,
+                "decision": decision.decision,
                 "decided": decision.decided.isoformat(),
             }
             for key, decision in thesaurus.decisions.items()
@@ -108,6 +120,12 @@ def _index(
         "unanswered": unanswered.to_pylist(),
         "overview": overview(run),
     }
+
+
+def _browser_key(run: Run) -> str:
+    """One project's reports share the decisions that the browser keeps, and no other's do."""
+    project = f"{run.lang} {run.output}{run.manifest.get('project', '')}"
+    return hashlib.sha256(project.encode()).hexdigest()[:12]
 
 
 def _key(term_id: int) -> str:
@@ -157,7 +175,7 @@ def _page(blocks: dict[str, Any]) -> bytes:
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = Template(read("report.html"))
     return page.substitute(
-        style=read("report.css"), script=script, digest=digest, data=data
+        style=read("report.css"), script=script, digest=digest, data=data, seal=seals.PLACE
     ).encode()
 
 

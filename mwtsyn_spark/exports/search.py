@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.exports import seals
 from mwtsyn_spark.text.language import language
 from mwtsyn_spark.text.words import lexicon
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED
@@ -67,7 +68,8 @@ def _reads_as_word(spelling: str, member: Member, lang: str) -> bool:
 
 
 def solr(made: Rules) -> bytes:
-    lines = ["# Written by mwtsyn. Use with synonym_graph, at search time.", *made.by_id.values()]
+    header = f"# Written by mwtsyn. Use with synonym_graph, at search time. {seals.PLACE}"
+    lines = [header, *made.by_id.values()]
     return "".join(f"{line}\n" for line in lines).encode()
 
 
@@ -79,4 +81,5 @@ def elasticsearch(made: Rules) -> bytes:
             "Elasticsearch as synonyms_path."
         )
     entries = [{"id": name, "synonyms": rule} for name, rule in made.by_id.items()]
-    return json.dumps({"synonyms_set": entries}, ensure_ascii=False, indent=1).encode()
+    text = json.dumps({"synonyms_set": entries}, ensure_ascii=False, indent=2)
+    return (text + seals.BLANK_PLACE).encode()  # the API refuses a key that it does not know

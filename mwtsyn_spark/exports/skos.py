@@ -5,6 +5,7 @@ import re
 from rdflib import RDF, SKOS, Graph, Literal, URIRef
 
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.exports import seals
 from mwtsyn_spark.thesaurus.printing import printable
 from mwtsyn_spark.thesaurus.thesaurus import Concept
 
@@ -19,6 +20,7 @@ def skos(concepts: list[Concept], lang: str, base: str | None) -> bytes:
     graph, scheme = Graph(), URIRef(f"{base}scheme")
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
     graph.add((scheme, SKOS.prefLabel, Literal("Synonyms found by mwtsyn", "en")))
+    graph.add((scheme, SKOS.changeNote, Literal(seals.PLACE)))
     for concept in concepts:
         node = URIRef(base + concept.id)
         graph.add((node, RDF.type, SKOS.Concept))

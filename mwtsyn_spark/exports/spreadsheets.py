@@ -2,12 +2,14 @@
 
 import csv
 import io
+import zipfile
 from typing import Any
 
 import pyarrow as pa
 import xlsxwriter
 
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.suggestions import suggestions
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED, Pair, pair
 from mwtsyn_spark.thesaurus.printing import printable, short_source
@@ -34,6 +36,7 @@ COLUMNS = {
     "evidence_source": 25,
     "term_example": 60,
     "candidate_example": 60,
+    "status_since": 30,
 }
 
 Row = dict[str, Any]
@@ -56,15 +59,20 @@ def pairs(thesaurus: Thesaurus, method: str, top: int, accepted_only: bool) -> l
     names = {row[f"{side}_id"]: row[side] for row in rows for side in ("query", "candidate")}
     terms = read_terms(thesaurus.run, names)
     return [
-        _row(row, thesaurus.status(key), terms[row["query_id"]], terms[row["candidate_id"]])
+        _row(row | _standing(thesaurus, key), terms[row["query_id"]], terms[row["candidate_id"]])
         for key, row in zip(chosen, rows, strict=True)
     ]
 
 
-def _row(row: Row, status: str, term: Term, candidate: Term) -> Row:
+def _standing(thesaurus: Thesaurus, key: Pair) -> Row:
     # Stored decisions go in `status`, so that an old sheet handed back undoes no later decision.
+    decision = thesaurus.decisions.get(key)
+    since = decision and f"{decision.decided:%Y-%m-%dT%H:%M:%S.%fZ}"
+    return {"status": thesaurus.status(key), "status_since": since}
+
+
+def _row(row: Row, term: Term, candidate: Term) -> Row:
     cells = row | {
-        "status": status,
         "reasons": "; ".join(row["reasons"] or []),
         "evidence": row["evidence_sentence"],
         "evidence_source": short_source(row["evidence_source"] or ""),
@@ -85,9 +93,11 @@ def _cell(value: Any) -> Any:
 def to_csv(rows: list[Row]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(COLUMNS)
-    for row in rows:
-        writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row.values())
+    # CSV has no remarks, so the seal takes a cell: the first row's, or else the header's.
+    writer.writerow([*COLUMNS, "checksum" if rows else seals.PLACE])
+    for at, row in enumerate(rows):
+        cells = (as_text(cell) if isinstance(cell, str) else cell for cell in row.values())
+        writer.writerow([*cells, "" if at else seals.PLACE])
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
@@ -111,4 +121,6 @@ def to_xlsx(rows: list[Row]) -> bytes:
         sheet.data_validation(1, at, MAX_ROWS, at, choices | {"show_error": False})
         sheet.autofilter(0, 0, len(rows), len(COLUMNS) - 1)
         sheet.freeze_panes(1, at + 1)
+    with zipfile.ZipFile(data, "a") as archive:
+        archive.comment = seals.PLACE.encode()
     return data.getvalue()

@@ -1,13 +1,19 @@
 """The pairs that a person is shown, in a spreadsheet or in the report."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mwtsyn_spark import tables
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.thesaurus.decisions import UNDECIDED, pair
+from mwtsyn_spark.storage import Location, several
+from mwtsyn_spark.thesaurus.decision_files import read_decision_files
+from mwtsyn_spark.thesaurus.decisions import UNDECIDED, Decision, pair, stored
+from mwtsyn_spark.thesaurus.notices import describe_update
 from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
+from mwtsyn_spark.thesaurus.updates import check_statuses, update
 
 
 def choose_method(run: Run, name: str | None) -> str:
@@ -15,6 +21,19 @@ def choose_method(run: Run, name: str | None) -> str:
     if name and name not in methods:
         raise InputError(f"The run has no method {name!r}. It has: {', '.join(methods)}.")
     return name or ("fusion" if "fusion" in methods else methods[0])
+
+
+def with_decisions(
+    run: Run, files: Location | Sequence[Location] | None
+) -> tuple[list[Decision], list[str]]:
+    """The stored decisions with those of these files laid over them, and what to say of that."""
+    kept, given = stored(run.output, run), read_decision_files(several(files), run.lang)
+    check_statuses(kept, given, run.lang, run)
+    changes = update(kept, given, run.lang)
+    notices = describe_update(given, changes, run)
+    if changes.news:
+        notices.append("Only a run stores decisions. To keep them: mwtsyn run --decisions.")
+    return kept + changes.news, notices
 
 
 def suggestions(thesaurus: Thesaurus, method: str) -> pa.Table:

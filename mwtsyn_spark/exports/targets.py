@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.exports import seals
+from mwtsyn_spark.exports.unsealed import is_as_released
+from mwtsyn_spark.masking import public
+from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.thesaurus.decision_files import holds_decisions
 
 
@@ -14,39 +18,41 @@ class Written:
     lines: list[str]
 
     def __str__(self) -> str:
-        return storage.public("\n".join(self.lines))
+        return public("\n".join(self.lines))
 
 
-def write(target: storage.Location, data: bytes) -> None:
-    """All or nothing, and never over a person's decisions."""
-    check(target)
+def write(target: storage.Location, data: bytes, force: bool, run: Run | None = None) -> None:
+    """All or nothing, and sealed. `run` is the one that the data comes from."""
+    check(target, force, run)
     try:
-        storage.write(_place(target), data)
+        storage.write(_place(target), seals.sealed(data))
     except OSError as error:
-        raise _unwritable(target, error) from None
+        raise InputError(f"Cannot write {target}: {error}") from None
 
 
-def check(target: storage.Location) -> None:
-    """Refuses a file that must not be replaced."""
-    name = storage.public(str(target))
-    if os.path.exists(target) and not os.path.isfile(_place(target)):
-        raise InputError(f"{name} is not a plain file. Give --to a file's name.")
+def check(target: storage.Location, force: bool, run: Run | None = None) -> None:
+    """Refuses to replace anyone's work. Not even `force` replaces decisions."""
+    if storage.is_web(str(target)) or (os.path.exists(target) and not os.path.isfile(target)):
+        raise InputError(f"{target} is not a plain file. Give --to a file's name.")
     try:
         present = storage.read(target)
     except FileNotFoundError:
         return
     except OSError as error:
-        raise _unwritable(target, error) from None
+        raise InputError(f"Cannot write {target}: {error}") from None
+    if not present or seals.is_intact(present):
+        return
     if present.startswith(b"PAR1"):  # as stored decisions are
-        raise InputError(f"{name} is a Parquet table, so it was left alone. Choose another name.")
+        raise InputError(f"{target} is a Parquet table, so it was left alone. Choose another name.")
     if holds_decisions(present):
-        raise InputError(f"{name} holds decisions, so it was left alone. Choose another name.")
+        raise InputError(f"{target} holds decisions, so it was left alone. Choose another name.")
+    if not force and (seals.has_seal(present) or not is_as_released(present, run)):
+        raise InputError(
+            f"{target} was not written by mwtsyn, or has been edited since, so it was left alone. "
+            "Choose another name, or add --force to replace it."
+        )
 
 
 def _place(target: storage.Location) -> storage.Location:
     # Writing is a rename, which would replace a link, or a device like /dev/stdout.
     return os.path.realpath(storage.absolute(target)) if storage.is_local(target) else target
-
-
-def _unwritable(target: storage.Location, error: OSError) -> InputError:
-    return InputError(storage.public(f"Cannot write {target}: {error}"))

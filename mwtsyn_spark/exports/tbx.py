@@ -5,6 +5,7 @@ from typing import Any
 from lxml import etree
 from lxml.builder import ElementMaker
 
+from mwtsyn_spark.exports import seals
 from mwtsyn_spark.thesaurus.printing import printable, short_source
 from mwtsyn_spark.thesaurus.thesaurus import Concept, Member
 
@@ -23,7 +24,7 @@ def tbx(concepts: list[Concept], lang: str) -> bytes:
     ]
     root = E.tbx(
         {"type": "TBX-Basic", "style": "dca", _LANG: "en"},
-        E.tbxHeader(E.fileDesc(E.sourceDesc(E.p("Synonyms found by mwtsyn")))),
+        E.tbxHeader(E.fileDesc(E.sourceDesc(E.p("Synonyms found by mwtsyn"), E.p(seals.PLACE)))),
         E.text(E.body(*entries)) if entries else E.text(),  # the schema allows no empty body
     )
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

@@ -30,14 +30,12 @@ class Batch(NamedTuple):
     table: Table
     reports: dict[int, Report]
     """By file version, for the files that the corpus takes from this batch."""
+    is_whole: bool
+    """False once it holds the text of a file that is gone or has changed."""
 
     @property
     def size(self) -> int:
         return sum(report.size + 1 for report in self.reports.values())
-
-    @property
-    def share_in_use(self) -> float:
-        return self.size / sum(size + 1 for size in _sizes(self.table))
 
     def frame(self, store: Store) -> DataFrame:
         stale = [int(v) for v in self.table.facts["files"] if int(v) not in self.reports]
@@ -59,7 +57,7 @@ class Paragraphs:
 
 
 def read_new(store: Store, files: list[SourceFile], config: Config) -> Paragraphs:
-    reader = fingerprint(config.lang, config.corpus.reading, code_version("text", "corpus"))
+    reader = fingerprint(config.lang, config.corpus.reading, code_version())
     wanted = {file.version: file for file in files}
     stored = [table for table in store.find("paragraphs") if table.facts["reader"] == reader]
     batches = _cover(stored, wanted)
@@ -69,11 +67,12 @@ def read_new(store: Store, files: list[SourceFile], config: Config) -> Paragraph
     _forget_failures(batches, wanted)
     known = {version for batch in batches for version in batch.reports}
     new = [file for version, file in wanted.items() if version not in known]
-    if new:
-        if not batches:
-            reading.preview(new, config.lang, config.corpus)
-        fresh = _read(store, new, _to_merge(batches), reader, config)
-        batches = _cover([fresh, *(batch.table for batch in batches)], wanted)
+    if not batches:
+        reading.preview(new, config.lang, config.corpus)
+    if new or not all(batch.is_whole for batch in batches):
+        merged = _to_merge(batches)
+        fresh = _read(store, new, merged, reader, config)
+        batches = _cover([fresh, *(b.table for b in batches if b not in merged)], wanted)
     store.keep_only("paragraphs", [batch.table for batch in batches])
     found = sorted((r for batch in batches for r in batch.reports.values()), key=lambda r: r.file)
     reports.check(found, config.lang, config.corpus)
@@ -81,30 +80,27 @@ def read_new(store: Store, files: list[SourceFile], config: Config) -> Paragraph
     return Paragraphs(key, batches, found, len(new))
 
 
-def _sizes(table: Table) -> list[int]:
-    return [report["size"] for report in table.facts["files"].values()]
-
-
 def _cover(tables: list[Table], versions: Collection[int]) -> list[Batch]:
     """Each file from one table: the fullest that has it, and one that could read it if any did."""
-    offers = [Batch(table, _reports(table, versions)) for table in tables]
-    offers.sort(key=lambda batch: (-batch.size, -batch.share_in_use, batch.table.key))
+    offers = [_offer(table, versions) for table in tables]
+    offers.sort(key=lambda batch: (not batch.is_whole, -batch.size, batch.table.key))
     read = {v for b in offers for v, r in b.reports.items() if r.reason != Reason.UNREADABLE}
     left, batches = set(versions), []
-    for table, offered in offers:
+    for table, offered, is_whole in offers:
         taken = {
             version: report
             for version, report in offered.items()
             if version in left and (report.reason != Reason.UNREADABLE or version not in read)
         }
         left -= taken.keys()
-        batches += [Batch(table, taken)] if taken else []
+        batches += [Batch(table, taken, is_whole)] if taken else []
     return batches
 
 
-def _reports(table: Table, versions: Collection[int]) -> dict[int, Report]:
+def _offer(table: Table, versions: Collection[int]) -> Batch:
     stored = table.facts["files"].items()
-    return {int(v): Report(**report) for v, report in stored if int(v) in versions}
+    found = {int(v): Report(**report) for v, report in stored if int(v) in versions}
+    return Batch(table, found, len(found) == len(stored))
 
 
 def _forget_failures(batches: list[Batch], files: dict[int, SourceFile]) -> None:
@@ -125,10 +121,10 @@ def _opens(file: SourceFile) -> bool:
 
 
 def _to_merge(batches: list[Batch]) -> list[Batch]:
-    """Those mostly of removed files, and the smallest of too many. Their rows are copied."""
+    """The smallest of too many, and any with text that must go. Their other rows are copied."""
     small = sorted(batches, key=lambda batch: batch.size)[: MOST_BATCHES // 2]
     crowded = len(batches) >= MOST_BATCHES
-    return [b for b in batches if b.share_in_use < 0.5 or (crowded and b in small)]
+    return [b for b in batches if not b.is_whole or (crowded and b in small)]
 
 
 def _read(
@@ -140,13 +136,16 @@ def _read(
 
     def build(facts: Facts) -> DataFrame:
         facts["reader"] = reader
+        copied = [batch.frame(store) for batch in merged]
+        if not files:
+            return reduce(DataFrame.unionByName, copied)
         shares = reading.share_out(files, tasks)
         # A few large files would otherwise leave cores idle during analysis, the costlier step.
         uneven = (
             max(sum(file.size for file in share) for share in shares) > 1.3 * size / cores + 2e6
         )
         rows = reading.read(spark, shares, config.lang, config.corpus.reading, tasks * uneven)
-        return reduce(DataFrame.unionByName, [batch.frame(store) for batch in merged], rows)
+        return reduce(DataFrame.unionByName, copied, rows)
 
     def describe(table: Table) -> Facts:
         rows = store.read(table, ["version", "report"], pc.field("report").is_valid()).to_pydict()

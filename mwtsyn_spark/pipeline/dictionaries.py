@@ -78,7 +78,7 @@ def synonyms(stages: Stages) -> Table:
         return table
 
     contents = [hashlib.sha256(storage.read_input(file)).hexdigest() for file in files]
-    code = code_version("ranking"), hashlib.sha256(storage.read(__file__)).hexdigest()
+    code = code_version("ranking")
     return stages.store.table("dictionary", (contents, stages.vocabulary_table().key, code), build)
 
 

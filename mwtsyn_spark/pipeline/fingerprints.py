@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -10,15 +11,18 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 _PACKAGE = Path(__file__).parent.parent
-_SHARED = ("arrays.py", "kernels.py", "tables.py")
+_IMPORT = re.compile(r"^\s*from mwtsyn_spark\.?([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
-# The libraries whose upgrade can change what a folder's code computes.
-_LIBRARIES = {
-    "text": ("simplemma", "chardet", "resiliparse"),
-    "corpus": ("warcio",),
-    "embeddings": ("gensim", "numpy", "onnxruntime", "tokenizers"),
-    "ranking": ("rapidfuzz", "scipy"),
-}
+OWN_STAGES = ("terms", "contexts", "embeddings", "ranking", "evaluation")
+"""The folders that only some tables depend on. Each of those tables names them."""
+NO_STAGE = ("exports", "cli.py")
+"""What only reads finished runs. Every table depends on all the rest, so no new file is missed."""
+
+# The libraries whose upgrade can change what a table holds.
+LIBRARIES = (
+    *("brotli", "chardet", "gensim", "numpy", "onnxruntime", "pyarrow", "rapidfuzz"),
+    *("resiliparse", "scipy", "simplemma", "tokenizers", "warcio", "xopen", "xxhash"),
+)
 
 
 def fingerprint(*parts: Any) -> str:
@@ -29,8 +33,31 @@ def fingerprint(*parts: Any) -> str:
 @cache
 def code_version(*folders: str) -> str:
     """Covers the source itself, so that no one has to remember to raise a number."""
-    files = [_PACKAGE / name for name in _SHARED]
-    for folder in folders:
-        files += sorted(path for path in (_PACKAGE / folder).rglob("*.*") if path.suffix != ".pyc")
-    libraries = [version(name) for folder in folders for name in _LIBRARIES.get(folder, ())]
-    return fingerprint([hashlib.sha256(file.read_bytes()).hexdigest() for file in files], libraries)
+    digests = [hashlib.sha256(file.read_bytes()).hexdigest() for file in covered(*folders)]
+    return fingerprint(digests, [] if folders else list(map(version, LIBRARIES)))
+
+
+def covered(*folders: str) -> list[Path]:
+    """The files of these folders and all that they import. With none, those behind every table."""
+    if not folders:
+        apart = [_PACKAGE / name for name in (*OWN_STAGES, *NO_STAGE)]
+        return [f for f in _files(_PACKAGE) if not any(map(f.is_relative_to, apart))]
+    found, waiting = set(), [file for folder in folders for file in _files(_PACKAGE / folder)]
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            waiting += _imported(file)
+    return sorted(found)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("[!.]*.*") if "__pycache__" not in path.parts)
+
+
+@cache
+def _imported(file: Path) -> list[Path]:
+    found = []
+    for module, names in _IMPORT.findall(file.read_text("utf-8")) if file.suffix == ".py" else ():
+        path = _PACKAGE.joinpath(*module.split("."))
+        found += [path.with_suffix(".py"), *(path / f"{n}.py" for n in re.findall(r"\w+", names))]
+    return [path for path in found if path.is_file()]

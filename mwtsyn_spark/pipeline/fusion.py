@@ -26,6 +26,10 @@ def check(config: Config) -> None:
     _model(config, _fetch(config))
 
 
+def trained_terms(config: Config) -> set[str] | None:
+    return model.trained_terms(config.ranking.model)
+
+
 def inputs(stages: Stages) -> Any:
     return (
         [table.key for table in evidence_tables(stages)],

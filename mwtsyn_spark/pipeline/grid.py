@@ -11,6 +11,7 @@ from mwtsyn_spark import tables
 from mwtsyn_spark.config import Config, load
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.evaluation import averages, plot, protocols
+from mwtsyn_spark.masking import public
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.pipeline import grid_cells
 from mwtsyn_spark.pipeline.fingerprints import code_version
@@ -20,7 +21,7 @@ from mwtsyn_spark.pipeline.rankings import Rankings
 from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
 from mwtsyn_spark.pipeline.session import use_hadoop
 from mwtsyn_spark.pipeline.store import Facts, Table
-from mwtsyn_spark.storage import Location, absolute, public
+from mwtsyn_spark.storage import Location, absolute
 from mwtsyn_spark.text.lists import read_pairs
 
 IN_TABLES = ("dictionary", "semi-comp-mi-cos", "semi-comp-lo-cos", "semi-comp-llr-jac", *MODELS)
@@ -47,7 +48,8 @@ def grid(
     rankers, skipped = _methods(chosen)
     cells = grid_cells.plan({MODELS[name] for name in rankers if name in MODELS}, chosen)
     pairs = read_pairs(references)
-    with open_stages(inputs, output, "grid", chosen, spark) as stages:
+    lists = [references, config] if config else [references]
+    with open_stages(inputs, output, "grid", chosen, spark, lists) as stages:
         store = stages.store
         ranks = _reference_ranks(Rankings(stages, rankers, None, pairs), cells)
 

@@ -20,6 +20,8 @@ _APPROACHES = {
 
 
 def summary(run: Run) -> str:
+    if run.overtaken:
+        return f"Not published: grid {run.id} started later, and has finished."
     counts, timings = run.manifest["counts"], run.manifest["timings"]
     best = best_windows(run)
     label, line = max(best.items(), key=lambda item: item[1]["open"]["map"])
@@ -27,7 +29,7 @@ def summary(run: Run) -> str:
     floor = run.manifest["settings"]["evaluation"]["paper_frequency"]
     seeds = max(line["open"]["seeds"] for line in best.values())
     trained = 0 if run.unchanged else sum(stage.startswith("cell_") for stage in timings)
-    output = storage.public(run.output)
+    output = run.output
     place = f"{output}/grid" + ("/" if storage.is_local(run.output) else ".json")
     plot = run.manifest.get("plot")
     lines = [

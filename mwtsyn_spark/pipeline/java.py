@@ -16,6 +16,7 @@ from pyspark.java_gateway import launch_gateway
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.masking import public
 
 PREFIX = Path(sys.prefix, "java")
 """Where `make setup` installs a runtime if the machine has none."""
@@ -61,7 +62,7 @@ def require_locale(output: storage.Location, *others: storage.Location | None) -
         jvm: Any = SparkContext._jvm
         if jvm.System.getProperty("sun.jnu.encoding") != "UTF-8":
             raise InputError(
-                f"spark-submit cannot keep the accents of {storage.public(garbled[0])} in this "
+                f"spark-submit cannot keep the accents of {garbled[0]} in this "
                 "locale. Put LC_ALL=C.UTF-8 before the command."
             )
 
@@ -85,4 +86,4 @@ def _relay(pipe: int) -> None:
     with open(pipe, encoding="utf-8", errors="replace") as lines:
         for line in lines:
             if not _CHATTER.match(line):
-                sys.stderr.write(line)
+                sys.stderr.write(public(line))

@@ -27,6 +27,8 @@ class Method:
     """The paper's methods are blind to frequency, so they are scored under its protocol too."""
     describe: Callable[[Stages], dict[str, Any]] = lambda _: {}
     """Its entries in the manifest."""
+    trained_terms: Callable[[Config], set[str] | None] = lambda _: set()
+    """The marks of the terms whose pairs it has learned from. None if that is not recorded."""
 
 
 def _on_vectors(name: str, model: str) -> Method:
@@ -47,7 +49,14 @@ def _on_contexts(weight: str, measure: str) -> Method:
 
 
 METHODS = {
-    "fusion": Method(fusion.maker, ("sg",), fusion.inputs, fusion.check, describe=fusion.describe),
+    "fusion": Method(
+        fusion.maker,
+        ("sg",),
+        fusion.inputs,
+        fusion.check,
+        describe=fusion.describe,
+        trained_terms=fusion.trained_terms,
+    ),
     **{name: _on_vectors(name, model) for name, model in paper_methods.MODELS.items()},
     **{f"semi-comp-{w}-{m}": _on_contexts(w, m) for w in WEIGHTS for m in MEASURES},
     "dictionary": Method(

@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.progress import Progress as Spinners
 from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from mwtsyn_spark.masking import public
+
 
 class Progress:
     def __init__(self) -> None:
@@ -28,7 +30,7 @@ class Progress:
             self._spinners.stop()
 
     def say(self, message: str) -> None:
-        self._console.print(message)
+        self._console.print(public(message))
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:

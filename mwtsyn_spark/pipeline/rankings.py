@@ -42,8 +42,12 @@ class Rankings:
             chosen = self.stages.match(self.asked)
         return queries.distinct(chosen.join(self.references().queries) if self.pairs else chosen)
 
+    @once
+    def answerable(self) -> Terms:
+        return queries.of_known_words(self.queries())
+
     def depths(self) -> Array:
-        listed = np.isin(self.queries().ids, self.references().queries.ids if self.pairs else [])
+        listed = np.isin(self.answerable().ids, self.references().queries.ids if self.pairs else [])
         return np.maximum(self.config.top, listed * metrics.DEPTH)
 
     @once
@@ -54,8 +58,8 @@ class Rankings:
             return distribution.rank(
                 self.store.session.spark,
                 name,
-                method.maker(stages, self.queries()),
-                self.queries(),
+                method.maker(stages, self.answerable()),
+                self.answerable(),
                 stages.terms(),
                 self.depths(),
                 stages.config.lang,
@@ -69,7 +73,7 @@ class Rankings:
             self.asked or self.config.max_queries,
             [query for query, _ in self.pairs],
             self.config.top,
-            code_version("ranking"),
+            code_version("ranking", "evaluation") if self.pairs else code_version("ranking"),
         )
         return self.store.table(f"ranking_{name}", inputs, build)
 
@@ -87,25 +91,27 @@ class Rankings:
         )
 
     def statuses(self) -> Table:
-        candidates = self.candidates()
+        candidates, min_count = self.candidates(), self.stages.training_config().min_count
 
         def build(facts: Facts) -> pa.Table:
             asked = self.queries()
             firsts = self.store.read(candidates, ["query_id"], pc.field("rank") == 1)
             answered = np.isin(asked.ids, firsts["query_id"].to_numpy())
-            min_count = self.stages.training_config().min_count
             status = queries.statuses(asked, answered, self.stages.vocabulary(), min_count)
             facts["statuses"] = {
                 str(s): int(n) for s, n in zip(*np.unique(status, return_counts=True), strict=True)
             }
             return pa.table([asked.text, asked.ids, status], schema=tables.QUERIES)
 
-        return self.store.table("queries", candidates.key, build)
+        return self.store.table("queries", (candidates.key, min_count), build)
 
     def ranks(self, name: str) -> pa.Table:
         listed = pc.field("query_id").isin(self.references().queries.ids)
         ranking = self.store.read(self.ranking(name), ["query_id", "candidate_id", "rank"], listed)
-        return self.protocol("open").locate(ranking, {"method": name})
+        return self.protocol("open").locate(ranking, {"method": name}, self.trained_terms(name))
+
+    def trained_terms(self, name: str) -> set[str] | None:
+        return self.methods[name].trained_terms(self.stages.config)
 
     @once
     def protocol(self, name: str) -> protocols.Protocol:
@@ -116,6 +122,7 @@ class Rankings:
         inputs = (
             [self.ranking(name).key for name in self.methods],
             self.pairs,
+            [terms and sorted(terms) for terms in map(self.trained_terms, self.methods)],
             self.stages.config.evaluation,
             code_version("evaluation"),
         )

@@ -11,15 +11,16 @@ from typing import Any
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.config import RetentionConfig
-from mwtsyn_spark.outputs import Run, run_ids
-from mwtsyn_spark.tables import FORMAT_VERSION
+from mwtsyn_spark.manifests import JOBS
+from mwtsyn_spark.outputs import Run, kept_runs, published, run_ids
+from mwtsyn_spark.pipeline import claims
 
 _PART = r"part-\d{5,}(-[0-9a-f-]{36})?[\w.-]*\.parquet"
 _KEY = re.compile(r"[\w.-]+-[0-9a-f]{16}")
 _ATTEMPT = re.compile(r"[0-9a-f]{12}")
 _WRITTEN = re.compile(rf"_temporary|\.?({_PART}|_SUCCESS)(\.crc)?")
 _DRAFT = r"(\.[0-9a-f]{32}\.tmp)"
-_CLAIMS = re.compile(rf"[0-9a-f]{{32}}\.claims{_DRAFT}?")
+_CLAIMS = re.compile(rf"{claims.FILES}{_DRAFT}?")
 
 
 def prune(root: str, config: RetentionConfig) -> None:
@@ -29,9 +30,7 @@ def prune(root: str, config: RetentionConfig) -> None:
     """
     unfinished = time.time() - config.unfinished_hours * 3600
     claimed = _claims(root, unfinished)
-    runs = list(_runs(root))
-    if any(run.manifest["format_version"] > FORMAT_VERSION for run in runs):
-        return  # there is no telling which tables a later release uses
+    runs = kept_runs(root)  # refuses a later release's: there is no telling which tables it uses
     for run in _expired(root, runs, config):
         _remove_run(run)
     used = _used(root)
@@ -44,7 +43,7 @@ def prune(root: str, config: RetentionConfig) -> None:
         if path not in used and _key(path) not in claimed:
             remove_attempt(f"{root}/{path}")
             storage.remove_empty(f"{root}/tables/{_key(path)}")
-    for run_id in set(run_ids(root)) - {run.id for run in runs}:  # killed as it published
+    for run_id in set(run_ids(root)) - {run.folder for run in runs}:  # killed as it published
         if _remove_matching(f"{root}/runs/{run_id}", rf"manifest\.json{_DRAFT}", unfinished):
             storage.remove_empty(f"{root}/runs/{run_id}")
     _remove_matching(root, rf"\.(latest|grid|train)(\.json)?{_DRAFT}", unfinished)
@@ -66,39 +65,37 @@ def _remove_matching(folder: str, pattern: str, before: float = float("inf")) ->
 def _claims(root: str, since: float) -> set[str]:
     """The tables that jobs under way, or killed not long ago, have built or looked for."""
     claimed: set[str] = set()
-    _remove_matching(f"{root}/runs", _CLAIMS.pattern, since)
-    for entry in storage.entries(f"{root}/runs"):
-        if _CLAIMS.fullmatch(entry.name):
+    files = [entry for entry in storage.entries(f"{root}/runs") if _CLAIMS.fullmatch(entry.name)]
+    expired = tuple(entry.name for entry in files if entry.modified < since)
+    for entry in files:
+        if entry.name.startswith(expired):  # with any word that was left for that job
+            storage.remove(f"{root}/runs/{entry.name}")
+        elif entry.name.endswith(".claims"):
             with suppress(FileNotFoundError):
                 claimed.update(storage.read(f"{root}/runs/{entry.name}").decode().split())
     return claimed
 
 
-def _runs(root: str) -> Iterator[Run]:
-    for run_id in run_ids(root):
-        if "job" in (manifest := _json(f"{root}/runs/{run_id}/manifest.json") or {}):
-            yield Run(root, manifest)
+def _published(root: str) -> list[Run]:
+    return [run for job in JOBS if (run := published(root, job))]
 
 
-def _published(root: str) -> list[Any]:
-    return [
-        found for name in ("latest", "grid", "train") if (found := _json(f"{root}/{name}.json"))
-    ]
-
-
-def _expired(root: str, runs: list[Run], config: RetentionConfig) -> Iterator[Run]:
+def _expired(root: str, runs: list[Run], config: RetentionConfig) -> list[Run]:
     """A reader can open a run until the next one replaces it, so the grace counts from then."""
-    current = {manifest["run_id"] for manifest in _published(root)}
-    for job in {run.manifest["job"] for run in runs}:
+    current = {run.folder for run in _published(root)}
+    due = []
+    for job in JOBS:
         ours = [run for run in runs if run.manifest["job"] == job]
         for run, successor in zip(ours[: -config.runs], ours[1:], strict=False):
-            replaced = datetime.fromisoformat(successor.manifest["finished"]).timestamp()
-            if run.id not in current and time.time() - replaced >= config.grace_hours * 3600:
-                yield run
+            replaced = datetime.fromisoformat(successor.publication["finished"]).timestamp()
+            if run.folder not in current and time.time() - replaced >= config.grace_hours * 3600:
+                due.append(run)
+    restored = {run.id for run in runs if run not in due}  # by a rollback that is kept
+    return [run for run in due if run.folder not in restored]
 
 
 def _remove_run(run: Run) -> None:
-    folder = f"{run.output}/runs/{run.id}"
+    folder = f"{run.output}/runs/{run.folder}"
     for name in run.manifest["tables"] if storage.is_local(folder) else []:
         if os.path.islink(f"{folder}/{name}"):
             storage.remove(f"{folder}/{name}")
@@ -108,7 +105,7 @@ def _remove_run(run: Run) -> None:
 
 
 def _used(root: str) -> set[str]:
-    manifests = [*_published(root), *(run.manifest for run in _runs(root))]
+    manifests = [run.manifest for run in (*_published(root), *kept_runs(root))]
     return {path for found in manifests for path in [*found["stages"], *found["tables"].values()]}
 
 

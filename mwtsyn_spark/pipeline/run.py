@@ -1,6 +1,5 @@
 """The main job."""
 
-import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -13,10 +12,12 @@ from pyspark.sql import DataFrame, SparkSession
 from mwtsyn_spark import tables
 from mwtsyn_spark.config import Config, load
 from mwtsyn_spark.corpus import reports
-from mwtsyn_spark.corpus.sources import list_files
+from mwtsyn_spark.corpus.sources import list_files, listed_bytes
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline.concepts import build_thesaurus
+from mwtsyn_spark.masking import public
+from mwtsyn_spark.outputs import DamagedTable, Run
+from mwtsyn_spark.pipeline import losses
+from mwtsyn_spark.pipeline.concepts import build_thesaurus, take_decisions
 from mwtsyn_spark.pipeline.java import require_locale
 from mwtsyn_spark.pipeline.methods import choose
 from mwtsyn_spark.pipeline.progress import Progress
@@ -24,10 +25,12 @@ from mwtsyn_spark.pipeline.rankings import Rankings
 from mwtsyn_spark.pipeline.retention import prune
 from mwtsyn_spark.pipeline.session import Session, use_hadoop
 from mwtsyn_spark.pipeline.stages import Stages
-from mwtsyn_spark.pipeline.store import Facts, Store, Table
-from mwtsyn_spark.storage import Location, absolute, public
+from mwtsyn_spark.pipeline.store import Facts, Store, Table, require_connector
+from mwtsyn_spark.storage import Location, absolute, several
 from mwtsyn_spark.text.lists import read_pairs, read_terms
-from mwtsyn_spark.thesaurus.decision_files import read_decisions
+from mwtsyn_spark.thesaurus.decision_files import DecisionFile, read_decision_files
+from mwtsyn_spark.thesaurus.decisions import stored
+from mwtsyn_spark.thesaurus.updates import check_statuses
 
 
 def run(
@@ -39,7 +42,7 @@ def run(
     references: Location | None = None,
     methods: str | Sequence[str] | None = None,
     top: int | None = None,
-    decisions: Location | None = None,
+    decisions: Location | Sequence[Location] | None = None,
     config: Location | None = None,
     settings: Mapping[str, Any] | None = None,
     spark: SparkSession | None = None,
@@ -50,7 +53,8 @@ def run(
     is used as it is and left running. Raises InputError for what the command exits with 2 on.
     """
     started = time.monotonic()
-    require_locale(output, queries, references, decisions, config)
+    lists = [*filter(None, (queries, references, config)), *several(decisions)]
+    require_locale(output, *lists)
     use_hadoop()
     flags = {"lang": lang, "ranking.methods": methods, "ranking.top": top}
     chosen = load(config, settings or {}, flags)
@@ -59,22 +63,53 @@ def run(
         method.check(chosen)
     asked = read_terms(queries) if queries else None
     pairs = read_pairs(references) if references else []
-    decided = read_decisions(decisions, chosen.lang) if decisions else None
-    with open_stages(inputs, output, "latest", chosen, spark) as stages:
-        rankings = Rankings(stages, rankers, asked, pairs)
-        published = _build(stages, rankings)
-        thesaurus, facts = build_thesaurus(stages.store, published, chosen, decided)
-        published |= thesaurus
-        lists = {"queries": queries, "references": references, "decisions": decisions}
-        manifest = describe_corpus(stages, inputs) | {"thesaurus": facts}
+    decided = read_decision_files(several(decisions), chosen.lang)
+    with open_stages(inputs, output, "latest", chosen, spark, lists) as stages:
+        store = stages.store
+        lost_share = _check_against_latest(stages, asked, pairs, decided)
+        published = _build(stages, Rankings(stages, rankers, asked, pairs))
+        manifest = describe_corpus(stages, inputs)
+        paths = {name: table.path for name, table in published.items()}
+        ranked = Run(store.root, manifest | {"run_id": "under way", "tables": paths})
+        known = take_decisions(store, ranked, decided)
+        thesaurus, facts = build_thesaurus(store, ranked, known, store.published("latest"))
+        manifest["thesaurus"] = facts
         for method in rankers.values():
             manifest |= method.describe(stages)
-        manifest["inputs"] |= {name: public(absolute(file)) for name, file in lists.items() if file}
+        manifest["inputs"] |= _describe_lists(
+            queries=queries, references=references, decisions=decisions
+        )
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
-        manifest["timings"] = stages.store.progress.seconds | {
+        manifest["counts"]["lost_share"] = lost_share
+        manifest["timings"] = store.progress.seconds | {
             "total": round(time.monotonic() - started, 2)
         }
-        return stages.store.publish("latest", published, manifest)
+        return store.publish("latest", published | thesaurus, manifest)
+
+
+def _check_against_latest(
+    stages: Stages,
+    asked: list[str] | None,
+    pairs: list[tuple[str, str]],
+    decided: list[DecisionFile],
+) -> float:
+    """Refuses now what would lose something later. Gives the share of the input that is lost."""
+    store, config = stages.store, stages.config
+    latest = store.published("latest")
+    lost_share = losses.check_input(latest, listed_bytes(stages.files), config)
+    if notice := losses.check_scope(latest, asked, [term for term, _ in pairs], config):
+        store.progress.say(notice)
+    kept = stored(store.root, latest)
+    try:
+        check_statuses(kept, decided, config.lang, latest)
+    except DamagedTable:
+        check_statuses(kept, decided, config.lang, None)
+    return lost_share
+
+
+def _describe_lists(**lists: Location | Sequence[Location] | None) -> Facts:
+    paths = {name: [public(absolute(f)) for f in several(files)] for name, files in lists.items()}
+    return {name: some[0] if len(some) == 1 else some for name, some in paths.items() if some}
 
 
 @contextmanager
@@ -84,32 +119,35 @@ def open_stages(
     name: str,
     config: Config,
     spark: SparkSession | None,
+    lists: Sequence[Location] = (),
 ) -> Iterator[Stages]:
-    """The corpus's stages, for a job that will publish `name`."""
-    require_locale(output, *_several(inputs))
+    """The corpus's stages, for a job that will publish `name`. `lists` are no part of it."""
+    require_locale(output, *several(inputs))
+    require_connector(absolute(output))
     with Progress() as progress, closing(Session(spark, progress)) as session:
-        files = list_files(_several(inputs), absolute(output), config.corpus.base_url)
-        session.input_bytes = sum(file.size for file in files)
         store = Store(output, session, progress)
-        store.check(name)
+        store.published(name)  # refuses a later release's output, or a file that is not ours
+        store.begin(name)
         try:
+            files = list_files(several(inputs), store.root, config.corpus.base_url, lists)
+            session.input_bytes = sum(file.size for file in files)
             yield Stages(store, files, config)
         except InputError:
             if not store.used:
-                store.release()
+                store.close()
             raise
         except Exception:
             _prune(store, config)  # the disk may be full of what is due to go
             raise
-        store.release()
+        store.close()
         _prune(store, config)
 
 
 def _prune(store: Store, config: Config) -> None:
     try:
         prune(store.root, config.retention)
-    except OSError as error:
-        store.progress.say(public(f"Old runs could not be pruned: {error}"))
+    except (OSError, InputError) as error:
+        store.progress.say(f"Old runs could not be pruned: {error}")
 
 
 def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Facts:
@@ -117,9 +155,10 @@ def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Fa
     return {
         "version": version("mwtsyn"),
         "settings": stages.config.model_dump(mode="json"),
-        "inputs": {"paths": [public(absolute(path)) for path in _several(inputs)]},
+        "inputs": {"paths": [public(absolute(path)) for path in several(inputs)]},
         "counts": {
             **reports.totals(stages.paragraphs().reports),
+            "bytes": listed_bytes(stages.files),
             "files_read": stages.paragraphs().files_read,
             "dropped": stages.rejected().facts["reasons"],
             "sentences": stages.sentences().facts["rows"],
@@ -132,10 +171,6 @@ def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Fa
             "wanted_frequency_floor": terms["wanted_floor"],
         },
     }
-
-
-def _several(inputs: Location | Sequence[Location]) -> Sequence[Location]:
-    return [inputs] if isinstance(inputs, str | os.PathLike) else inputs
 
 
 def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:

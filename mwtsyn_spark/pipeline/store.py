@@ -1,22 +1,17 @@
-"""The output folder: immutable tables, and the one step that publishes a run.
+"""The output folder's immutable tables.
 
 tables/NAME-FINGERPRINT/ATTEMPT/   one writer's private folder
 tables/NAME-FINGERPRINT/done.json  names the attempt that finished
-runs/JOB.claims                    the tables of a job that has not published, safe from pruning
-runs/RUN/manifest.json             with a link to each of its tables beside it, on a disk
-latest.json, latest/               the last finished run
 """
 
 import json
 import os
 import re
-import threading
 import uuid
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
@@ -26,8 +21,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from mwtsyn_spark import hadoop, outputs, storage
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.pipeline.fingerprints import fingerprint
+from mwtsyn_spark.errors import InputError, JobError
+from mwtsyn_spark.pipeline import publishing
+from mwtsyn_spark.pipeline.claims import Claims
+from mwtsyn_spark.pipeline.fingerprints import code_version, fingerprint
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.retention import remove_attempt
 from mwtsyn_spark.pipeline.session import Session
@@ -47,36 +44,39 @@ class Table:
     parts: dict[str, int]
     """The size of each of its files."""
 
+    @property
+    def size(self) -> int:
+        return sum(self.parts.values())
+
 
 class Store:
     def __init__(self, output: storage.Location, session: Session, progress: Progress) -> None:
         self.root = storage.absolute(output)
         self.session, self.progress = session, progress
         self.used: dict[str, Table] = {}
-        self._claims = f"{self.root}/runs/{uuid.uuid4().hex}.claims"
-        self._claimed: set[str] = set()
-        self._lock = threading.Lock()
+        self.claims = Claims(self.root)
+        self._is_new = storage.is_local(self.root) and not os.path.exists(self.root)
 
-    def check(self, name: str) -> None:
-        """Refuse, before any work, a folder that we could not publish `name` to."""
-        if not storage.is_local(self.root):
-            _require_connector(self.root)
-        self.published(name)
+    def begin(self, name: str) -> None:
+        """Refuses, before any work, a folder that we could not publish `name` to."""
         link = f"{self.root}/{name}"
         if storage.is_local(self.root) and os.path.exists(link) and not os.path.islink(link):
             raise InputError(
                 f"{link} is in the way: the job keeps a link there. Move it or remove it."
             )
         try:
-            storage.write(self._claims, b"")
+            self.claims.begin()
         except OSError as error:
-            raise InputError(storage.public(f"Cannot write to {self.root}: {error}")) from None
+            raise InputError(f"Cannot write to {self.root}: {error}") from None
+
+    def close(self) -> None:
+        self.claims.release()
+        if self._is_new and not self.used:  # a mistyped command leaves nothing behind
+            storage.remove_empty(f"{self.root}/runs")
+            storage.remove_empty(self.root)
 
     def published(self, name: str) -> outputs.Run | None:
-        with suppress(OSError):
-            storage.read(f"{self.root}/{name}.json")
-            return outputs.Run.open(self.root, f"{name}.json")
-        return None
+        return outputs.published(self.root, name)
 
     def table(
         self,
@@ -89,8 +89,8 @@ class Store:
 
         `build` may add to the facts it is given. `describe` adds those that need the written rows.
         """
-        key = f"{name}-{fingerprint(inputs)}"
-        self._claim(key)
+        key = f"{name}-{fingerprint(inputs, code_version())}"
+        self.claims.add(key)
         table = self._marked(key)
         if not (table and self.reuse(table)):
             with self.progress.stage(name):
@@ -105,7 +105,7 @@ class Store:
 
     def reuse(self, table: Table) -> bool:
         """Make it a table of this run, unless its files are no longer as they were written."""
-        self._claim(table.key)
+        self.claims.add(table.key)
         if intact := self._marked(table.key) == table and self._parts(table) == table.parts:
             self.used[table.key] = table
         return intact
@@ -114,10 +114,6 @@ class Store:
         for key in {key for key in self.used if key.startswith(f"{name}-")}:
             if key not in (table.key for table in tables):
                 del self.used[key]
-
-    def release(self) -> None:
-        """From here on, only a manifest keeps this job's tables from being pruned."""
-        storage.remove(self._claims)
 
     def count(self, table: Table, column: str) -> dict[str, int]:
         """Rows for each of a column's few values, streamed: a Spark job would take longer."""
@@ -152,6 +148,7 @@ class Store:
         """`files` are kept beside the manifest, which gives the path of plot.svg as "plot"."""
         manifest = manifest | {
             "tables": {table: stored.path for table, stored in tables.items()},
+            "bytes": {table: stored.size for table, stored in tables.items()},
             "stages": sorted(stored.path for stored in self.used.values()),
         }
         last = self.published(name)
@@ -159,41 +156,23 @@ class Store:
             json.loads(json.dumps(manifest.get(part))) == last.manifest.get(part)
             for part in ("tables", "stages", "settings", "inputs")
         ):
-            self._link_tables(last.id, tables)
-            return replace(last, unchanged=True)
+            return publishing.make_current(replace(last, unchanged=True), self.claims)
         for table in self.used.values():
             if self._parts(table) != table.parts:
-                raise OSError(f"{self.root}/{table.path} was changed while the job ran.")
-        now = datetime.now(UTC)
-        run_id = f"{now:%Y%m%dT%H%M%S}.{now.microsecond // 1000:03}Z-{uuid.uuid4().hex[:6]}"
-        folder, files = f"runs/{run_id}", files or {}
+                raise JobError(f"{self.root}/{table.path} was changed while the job ran.")
+        stamp, files = publishing.stamp(), files or {}
         manifest = {
             "format_version": FORMAT_VERSION,
-            "run_id": run_id,
+            **stamp,
             "job": name,
-            "previous": last and last.id,
-            "finished": now.isoformat(timespec="seconds"),
+            "previous": last and last.folder,
+            # Tells this output from an earlier one at the same path.
+            "project": last.manifest.get("project", "") if last else uuid.uuid4().hex,
             **manifest,
-            **{file.partition(".")[0]: f"{folder}/{file}" for file in files},
+            **{file.partition(".")[0]: f"runs/{stamp['run_id']}/{file}" for file in files},
             "files": list(files),
         }
-        data = json.dumps(manifest, indent=2).encode()
-        for file, content in {"manifest.json": data, **files}.items():
-            storage.write(f"{self.root}/{folder}/{file}", content)
-        self._link_tables(run_id, tables)
-        if storage.is_local(self.root):
-            # The manifest is reached through the link too, so the last rename switches both.
-            self._link(f"{name}.json", f"{name}/manifest.json")
-            self._link(name, folder)
-        else:
-            storage.write(f"{self.root}/{name}.json", data)
-        return outputs.Run(self.root, json.loads(data))
-
-    def _claim(self, key: str) -> None:
-        with self._lock:
-            if key not in self._claimed:
-                self._claimed.add(key)
-                storage.write(self._claims, "\n".join(sorted(self._claimed)).encode())
+        return publishing.publish(self.root, manifest, self.claims, files)
 
     def _marked(self, key: str) -> Table | None:
         try:
@@ -202,8 +181,7 @@ class Store:
             return None
 
     def _parts(self, table: Table) -> dict[str, int]:
-        entries = storage.entries(f"{self.root}/{table.path}")
-        return {entry.name: entry.size for entry in entries if entry.name[0] not in "._"}
+        return outputs.parts(f"{self.root}/{table.path}")
 
     def _build(
         self,
@@ -226,16 +204,6 @@ class Store:
         storage.write(f"{self.root}/tables/{key}/done.json", json.dumps(marker).encode())
         return table
 
-    def _link_tables(self, run_id: str, tables: Mapping[str, Table]) -> None:
-        for name, table in tables.items() if storage.is_local(self.root) else []:
-            with suppress(FileExistsError):
-                os.symlink(f"../../{table.path}", f"{self.root}/runs/{run_id}/{name}")
-
-    def _link(self, name: str, target: str) -> None:
-        draft = f"{self.root}/.{name}.{uuid.uuid4().hex}.tmp"
-        os.symlink(target, draft)
-        os.replace(draft, f"{self.root}/{name}")
-
     def _dataset(self, table: Table) -> ds.Dataset:
         return outputs.dataset(f"{self.root}/{table.path}")
 
@@ -257,12 +225,12 @@ class Store:
             )
 
 
-def _require_connector(uri: str) -> None:
+def require_connector(uri: str) -> None:
     try:
-        if not storage.is_web(uri) and hadoop.connect(uri):
+        if storage.is_local(uri) or (not storage.is_web(uri) and hadoop.connect(uri)):
             return
     except OSError as error:
-        raise InputError(storage.public(f"Cannot reach {uri}: {error}")) from None
+        raise InputError(f"Cannot reach {uri}: {error}") from None
     raise InputError(
         f"Spark has no connector that can write to {uri.partition('://')[0]}://. Add one with "
         "spark-submit --packages (for s3a://, org.apache.hadoop:hadoop-aws)."

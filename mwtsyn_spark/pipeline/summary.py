@@ -6,12 +6,19 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from mwtsyn_spark import storage
+from mwtsyn_spark.masking import public
 from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.thesaurus.printing import training_note
 
 _SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
 
 
 def summary(run: Run) -> str:
+    if run.overtaken:
+        return (
+            f"Not published: run {run.id} was made the latest by a command that started later. "
+            "Any decisions given are stored, and exports and the next run use them."
+        )
     if run.unchanged:
         idle = f"Nothing has changed since run {run.id}, which is still the latest."
         return "\n".join([idle, *_bad_files(run), *_metrics(run), _where(run)[0]])
@@ -100,12 +107,13 @@ def _metrics(run: Run) -> list[str]:
     return [
         f"MAP {row['map']:5.1f} ({row['map_low']:.1f}-{row['map_high']:.1f})  {row['method']}, "
         f"{row['protocol']} protocol, {row['queries']:,} queries"
+        + (f". {note}" if (note := training_note(row)) else "")
         for row in rows
     ]
 
 
 def _where(run: Run) -> list[str]:
-    output = storage.public(run.output)
+    output = public(run.output)
     place = f"{output}/latest/" if storage.is_local(run.output) else f"see {output}/latest.json"
     return [
         f"Tables   {place} ({', '.join(run.manifest['tables'])})",

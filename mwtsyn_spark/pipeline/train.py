@@ -16,7 +16,9 @@ from mwtsyn_spark.config import Config, Section, load
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdicts
-from mwtsyn_spark.exports import targets
+from mwtsyn_spark.evaluation.seen import marks
+from mwtsyn_spark.exports import seals, targets
+from mwtsyn_spark.masking import public
 from mwtsyn_spark.pipeline import fusion
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.run import describe_corpus, open_stages
@@ -65,17 +67,19 @@ def train(
     config: Location | None = None,
     settings: Mapping[str, Any] | None = None,
     spark: SparkSession | None = None,
+    force: bool = False,
 ) -> Trained:
     """Write a model for `ranking.model`. The corpora's tables are kept under `output`."""
     use_hadoop()
-    targets.check(to)
-    tables, lists = prepare(read_corpora(corpora), output, load(config, settings or {}), spark)
+    targets.check(to, force)
+    named = read_corpora(corpora)
+    tables, lists = prepare(named, output, load(config, settings or {}), spark)
     variants, judged = {}, {}
     for name, table in tables.items():
         taught = table[table["listed"] & (table["grade"] == learning.SYNONYM)]
-        if (terms := taught["query_id"].nunique()) < FEWEST_TERMS:
+        if (found := taught["query_id"].nunique()) < FEWEST_TERMS:
             raise InputError(
-                f"Only {terms} listed terms have a synonym to be found in their corpus. "
+                f"Only {found} listed terms have a synonym to be found in their corpus. "
                 f"Training needs at least {FEWEST_TERMS}, and hundreds to do well."
             )
         # Reference lists hold only terms that have a synonym, so they cannot teach confidence.
@@ -96,8 +100,11 @@ def train(
         }
         for name, rows in tables["corpus"].groupby("corpus")
     }
-    model.save(to, variants, trained_on)
-    return Trained(storage.public(storage.absolute(to)), trained_on, all(judged.values()))
+    terms = {mark for name, some in lists.items() for mark in marks(some.paired, named[name].lang)}
+    if not all(judged.values()):  # the shipped trees that it keeps have learned from others
+        terms |= model.trained_terms(None) or set()
+    targets.write(to, model.dumps(variants, trained_on, terms, seals.PLACE), force)
+    return Trained(public(storage.absolute(to)), trained_on, all(judged.values()))
 
 
 def read_corpora(file: Location) -> dict[str, Corpus]:
@@ -148,8 +155,9 @@ def prepare(
     with closing(Session(spark, Progress())) as session:
         session.input_bytes = sum(file.size for file in files)
         for name, corpus in corpora.items():
+            given = list(filter(None, (corpus.references, corpus.acronyms, corpus.verdicts)))
             with open_stages(
-                corpus.input, f"{output}/{name}", "train", configs[name], session.spark
+                corpus.input, f"{output}/{name}", "train", configs[name], session.spark, given
             ) as stages:
                 lists[name] = Lists.match(*read[name], stages.match)
                 for variant, table in _examples(stages, lists[name]).items():

@@ -53,6 +53,12 @@ def best_multiword(terms: Terms, limit: int) -> Terms:
     return terms.take(np.flatnonzero(terms.length > 1)[:limit])
 
 
+def of_known_words(queries: Terms) -> Terms:
+    """The corpus has nothing to say of the others, though an encoder would answer them."""
+    lacks_a_word = (queries.words == RARE_ID).any(axis=1) & (queries.frequency == 0)
+    return queries.take(np.flatnonzero(~lacks_a_word))
+
+
 def distinct(queries: Terms) -> Terms:
     """The first row of each text."""
     codes = queries.text.dictionary_encode().indices.to_numpy()

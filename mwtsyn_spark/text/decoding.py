@@ -11,6 +11,10 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _BYTES = "latin-1"
 # Terminals, DOS and PDF converters leave these in text.
 _STRAY_CONTROLS = bytes.maketrans(b"\1\2\3\a\b\x1a\x1b\x1c\x1d\x1e\x1f", b" " * 11)
+_SERVED_PAGE = re.compile(
+    r'\s*(<(!doctype|!--|\?xml|html|head|meta)|<\w[^>]*>.{0,9999}?</\w+>\s*(<|$)|\{\s*"[^"]*"\s*:)',
+    re.I | re.S,
+)
 _CLAUSE = re.compile(rb"(?<=[.,] )|(?<=\n)")
 
 
@@ -42,4 +46,9 @@ def decode(data: bytes, name: str) -> str:
     # A short binary can pass for UTF-16, but no text holds a null.
     if encoding_of(data) is None or "\0" in (text := decoded(data)):
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
+    if _SERVED_PAGE.match(text):
+        raise InputError(
+            f"{name} is a web page or a server's reply, not the file itself. Does it ask for a "
+            "sign-in? Download the file, or give its direct link."
+        )
     return text

@@ -21,7 +21,8 @@ _FIRST_WORD = re.compile(r"[^\W_]+")
 # Text from a PDF often has its lines joined already, with the hyphens left in.
 _GAPPED_WORD = re.compile(r"\b([^\W\d_]{2,30})- ([^\W\d_]{2,30})")
 # Tables and text without full stops are cut, to keep examples readable and training whole.
-_BOUNDED = re.compile(r"(\S.{0,999})(?: |$)|(\S{1000})")
+LONGEST_SENTENCE = 1000
+_BOUNDED = re.compile(rf"(\S.{{0,{LONGEST_SENTENCE - 1}}})(?: |$)|(\S{{{LONGEST_SENTENCE}}})")
 
 
 def bounded_lines(stream: TextIO) -> Iterator[str]:
@@ -64,7 +65,7 @@ def paragraphs(lines: Iterable[str], words: Lexicon) -> Iterator[str]:
 def sentences(paragraph: str, lang: str) -> Iterator[str]:
     parts = _SPACED_STOP.split(paragraph)
     for sentence in (s for part in parts for s in simplemma.split_sentences(part, lang)):
-        if len(sentence) <= 1000:
+        if len(sentence) <= LONGEST_SENTENCE:
             yield sentence
         else:
             yield from (match[0].strip() for match in _BOUNDED.finditer(sentence))

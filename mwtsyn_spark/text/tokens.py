@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from mwtsyn_spark.masking import EMAIL_MASK
 from mwtsyn_spark.text.language import BOUND, NUMERAL, Kind
 from mwtsyn_spark.text.words import LONGEST_ACRONYM, Lexicon, lexicon
 
@@ -24,8 +25,9 @@ class Tokeniser:
         self._language = words.language
         elision = "|".join(self._language.elisions) or "(?!)"
         plural_possessive = "|(?<=s)'$" * ("'" in self._language.possessives)
+        mask = re.escape(EMAIL_MASK)
         self._token = re.compile(
-            rf"(?P<address>(?:(?i:https?://|www\.)|[\w.-]{{1,64}}@\w)\S+)"
+            rf"(?P<address>(?:(?i:https?://|www\.)|[\w.-]{{1,64}}@\w)\S+|{mask}\S*)"
             rf"|(?P<elision>(?i:{elision})')"
             rf"|(?P<numeral>\d+(?:[.,:/-]\d+)+(?![^\W_])|@[a-z]+@)"
             rf"|(?P<word>[^\W_]+(?:'[^\W\d_]+)*(?:\+{{1,2}}(?![\w+/]){plural_possessive})?)"

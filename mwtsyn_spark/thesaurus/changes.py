@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import Run, run_ids
+from mwtsyn_spark.outputs import Run
 
 KINDS = ("new", "lost", "moved")
 _PAIR = ["method", "query_id", "candidate_id"]
@@ -25,11 +25,11 @@ def diff(
     output: storage.Location, old: str | None = None, new: str | None = None, top: int | None = None
 ) -> Diff:
     """By default the latest run against the one before it. A run is its id, or the start of it."""
-    after = _open(output, new or "latest")
-    before = _open(output, old) if old else after.previous()
+    after = Run.open(output, new or "latest").checked()
+    before = Run.open(output, old) if old else after.previous()
     if not before:
         raise InputError(f"{after.output} keeps no run before {after.id} to compare it with.")
-    return Diff(before, after, changes(before, after, top))
+    return Diff(before, after, changes(before.checked(), after, top))
 
 
 def changes(old: Run, new: Run, top: int | None = None) -> pa.Table:
@@ -84,17 +84,3 @@ def _ranks(run: Run, side: str, depth: int, methods: list[str]) -> pa.Table:
     rows = run.read("candidates", [*_PAIR, *names], wanted).group_by(_PAIR)
     renamed = {f"{name}_min": f"{side}_{name}" for name in names}
     return rows.aggregate([(name, "min") for name in names]).rename_columns(renamed)
-
-
-def _open(output: storage.Location, name: str) -> Run:
-    if name == "latest":
-        return Run.open(output)
-    kept = run_ids(storage.absolute(output))
-    matches = [run_id for run_id in kept if run_id.startswith(name.rstrip("/").rpartition("/")[2])]
-    if len(matches) != 1:
-        problem = "Several runs start with" if matches else "No kept run is called"
-        raise InputError(f"{problem} {name}. The runs are: {', '.join(matches or kept) or 'none'}.")
-    run = Run.open(output, f"runs/{matches[0]}/manifest.json")
-    if "candidates" not in run.manifest["tables"]:
-        raise InputError(f"{run.id} is a grid, which keeps no candidates.")
-    return run

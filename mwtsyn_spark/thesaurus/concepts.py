@@ -1,9 +1,8 @@
-"""Linked terms into groups, and ids that outlast a rerun."""
+"""Linked terms into groups."""
 
-import hashlib
 import itertools
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from mwtsyn_spark.thesaurus.decisions import Pair, pair
@@ -46,31 +45,3 @@ def group(links: Mapping[Pair, float], max_size: int) -> list[list[int]]:
 
 def _narrow(joiners: dict[int, float], linked: dict[int, float]) -> dict[int, float]:
     return {term: min(joiners[term], linked[term]) for term in joiners.keys() & linked.keys()}
-
-
-def identify(groups: Sequence[Group], previous: Mapping[str, Group]) -> list[str]:
-    """Each group's id: that of the previous concept which it overlaps most, or a new one."""
-    held_by = defaultdict(list)
-    for name, terms in previous.items():
-        for term in terms:
-            held_by[term].append(name)
-    claims = []
-    for at, terms in enumerate(groups):
-        for name, shared in Counter(name for term in terms for name in held_by[term]).items():
-            # One term in common may be another sense of it, as with an ambiguous acronym.
-            if shared > 1 or previous[name][0] == terms[0]:
-                claims.append((-shared, len(terms) + len(previous[name]), name, at))
-    ids: dict[int, str] = {}
-    taken = set()
-    for *_, name, at in sorted(claims):
-        if at not in ids and name not in taken:
-            ids[at] = name
-            taken.add(name)
-    return [ids.get(at) or _new_id(terms, previous) for at, terms in enumerate(groups)]
-
-
-def _new_id(terms: Group, used: Mapping[str, Group]) -> str:
-    """From the terms, so that runs which share no history still agree."""
-    seeds = (f"{salt} {sorted(terms)}".encode() for salt in itertools.count())
-    names = (f"c{hashlib.sha256(seed).hexdigest()[:12]}" for seed in seeds)
-    return next(name for name in names if name not in used)

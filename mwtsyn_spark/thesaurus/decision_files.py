@@ -3,9 +3,10 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 from mwtsyn_spark import storage
 from mwtsyn_spark.errors import InputError
@@ -23,6 +24,7 @@ from mwtsyn_spark.thesaurus.sheets import TITLE_ROWS, Cells, Row, is_workbook, s
 
 MAX_BYTES = 512 << 20
 _SHOWN_FAULTS = 10
+_COPIED_TOGETHER = timedelta(minutes=1)
 
 _REQUIRED = ["term", "candidate", "decision"]
 _ALIASES = {
@@ -44,20 +46,40 @@ Table = Iterator[Row]
 Record = dict[str, str]
 
 
-def read_decisions(file: storage.Location, lang: str) -> list[Decision]:
-    """All of them, or an InputError that names each row at fault."""
-    data, name = storage.read_input(file), storage.public(str(file))
-    now, saved = datetime.now(UTC), _saved(file)
+@dataclass(frozen=True)
+class DecisionFile:
+    name: str
+    decisions: list[Decision]
+    statuses: dict[str, Decision]
+    """By place, the undecided rows that say `accepted` or `rejected` under `status`."""
+
+
+def read_decision_files(files: Sequence[storage.Location], lang: str) -> list[DecisionFile]:
+    """Each whole, or an InputError that names each row at fault."""
+    read, last = [], None
+    for file in files:
+        data, saved = storage.read_input(file), _saved(file)
+        # Files that were copied together have times in any order, so the order given decides.
+        if last and timedelta(0) <= last - saved < _COPIED_TOGETHER:
+            saved = last + timedelta(microseconds=1)
+        read.append(_read(data, str(file), lang, last := saved))
+    return read
+
+
+def _read(data: bytes, name: str, lang: str, saved: datetime) -> DecisionFile:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is over {MAX_BYTES >> 20} MB. Keep only the decided rows.")
     if not (tables := _tables(data, name)):
         raise InputError(f"{name} has no header with the columns term, candidate and decision.")
-    faults = []
+    faults, statuses = [], {}
     said: dict[Pair, list[tuple[str, Decision]]] = defaultdict(list)
-    for place, record in _decided(tables, name):
+    for place, record in _records(tables, name):
         try:
-            decision = _decision(record, lang, now, saved)
-            said[decision.key(lang)].append((place, decision))
+            if _is_decided(record):
+                decision = _decision(record, lang, saved)
+                said[decision.key(lang)].append((place, decision))
+            elif record.get("status") in (ACCEPTED, REJECTED):
+                statuses[place] = _decision(record | {"decision": record["status"]}, lang, saved)
         except ValueError as error:
             faults.append(f"{place}: {error}")
     for rows in said.values():
@@ -65,32 +87,40 @@ def read_decisions(file: storage.Location, lang: str) -> list[Decision]:
             places = ", ".join(f"{decision.decision} in {place}" for place, decision in rows)
             faults.append(f"{rows[0][1].term!r} and {rows[0][1].candidate!r} are {places}.")
     if faults:
-        more = [f"and {len(faults) - _SHOWN_FAULTS:,} more."] * (len(faults) > _SHOWN_FAULTS)
-        raise InputError("\n  ".join([f"Cannot use {name}:", *faults[:_SHOWN_FAULTS], *more]))
-    return [decision for rows in said.values() for _, decision in rows]
+        raise refusal(name, faults)
+    return DecisionFile(
+        name, [decision for rows in said.values() for _, decision in rows], statuses
+    )
+
+
+def refusal(name: str, faults: list[str]) -> InputError:
+    lines = [f"Cannot use {name}:", *faults[:_SHOWN_FAULTS]]
+    if len(faults) > _SHOWN_FAULTS:
+        lines.append(f"and {len(faults) - _SHOWN_FAULTS:,} more.")
+    return InputError("\n  ".join(lines))
 
 
 def holds_decisions(data: bytes) -> bool:
-    """Even ones that `read_decisions` would refuse: they are someone's work too."""
+    """Even ones that a run would refuse: they are someone's work too."""
     try:
         tables = _tables(data, "")
     except InputError:
         return is_workbook(data)  # one with a password, say
     try:
-        return any(_decided(tables, ""))
+        return any(_is_decided(record) for _, record in _records(tables, ""))
     except InputError:
         return True
 
 
-def _saved(file: storage.Location) -> datetime | None:
-    """None where nothing says when: on the web, or for a pipe."""
+def _saved(file: storage.Location) -> datetime:
+    """Now, where nothing says when (on the web, or for a pipe) or a clock runs fast."""
+    now = datetime.now(UTC)
     if storage.is_web(str(file)):
-        return None
+        return now
     system, path = storage.resolve(file)
     info = system.get_file_info(path)
-    return (
-        datetime.fromtimestamp(info.mtime_ns / 1e9, UTC) if info.is_file and info.mtime_ns else None
-    )
+    has_time = info.is_file and info.mtime_ns
+    return min(now, datetime.fromtimestamp(info.mtime_ns / 1e9, UTC)) if has_time else now
 
 
 def _tables(data: bytes, name: str) -> list[Table]:
@@ -119,7 +149,7 @@ def _is_bare_row(cells: Cells) -> bool:
     return len(cells) >= 3 and bool(re.fullmatch("(accept|reject)(ed)?", cells[2].lower()))
 
 
-def _decided(tables: list[Table], name: str) -> Iterator[tuple[str, Record]]:
+def _records(tables: list[Table], name: str) -> Iterator[tuple[str, Record]]:
     for rows in tables:
         top, rows = itertools.tee(rows)
         has_header = any(_header(cells) for _, cells in itertools.islice(top, TITLE_ROWS))
@@ -135,9 +165,11 @@ def _decided(tables: list[Table], name: str) -> Iterator[tuple[str, Record]]:
                         f"{name}, {place}: more than one column is `{repeated[0]}`. Keep one."
                     )
                 continue
-            record = dict(zip(names, cells, strict=False))
-            if record.get("decision") or _misplaced(record, "decision" in names):
-                yield place, record
+            yield place, dict(itertools.zip_longest(names, cells[: len(names)], fillvalue=""))
+
+
+def _is_decided(record: Record) -> bool:
+    return bool(record.get("decision") or _misplaced(record, "decision" in record))
 
 
 def _misplaced(record: Record, has_decision: bool) -> list[str]:
@@ -153,7 +185,7 @@ def _misplaced(record: Record, has_decision: bool) -> list[str]:
     ]
 
 
-def _decision(record: Record, lang: str, now: datetime, saved: datetime | None) -> Decision:
+def _decision(record: Record, lang: str, saved: datetime) -> Decision:
     if (version := record.get("format_version", "")).isdecimal():
         check_version(int(version), "The file")
     if not record.get("decision"):
@@ -168,11 +200,13 @@ def _decision(record: Record, lang: str, now: datetime, saved: datetime | None) 
     term, candidate = (tidy(record.get(column, "")) for column in ("term", "candidate"))
     if not normalise(term, lang).keys or not normalise(candidate, lang).keys:
         raise ValueError(f"a decision needs two terms, not {term!r} and {candidate!r}.")
-    decision = Decision(term, candidate, verdict, now, "command")
+    written = _time(record["decided"]) if record.get("decided") else None
     # A clock that runs fast must not make a decision impossible to overturn.
-    if record.get("decided") and (time := _time(record["decided"])) <= now:
-        return replace(decision, decided=time, dated_by="row")
-    return replace(decision, decided=saved, dated_by="file") if saved and saved <= now else decision
+    decided = written if written and written <= datetime.now(UTC) else saved
+    since = None
+    with suppress(ValueError):  # empty, or rewritten by a spreadsheet
+        since = _time(record.get("status_since", ""))
+    return Decision(term, candidate, verdict, decided, written, since)
 
 
 def _time(cell: str) -> datetime:

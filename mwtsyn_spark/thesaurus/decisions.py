@@ -4,19 +4,19 @@ Each file that a run is given adds one immutable file to OUT/decisions/. Nothing
 rewritten, so runs that overlap cannot lose each other's decisions.
 """
 
-import uuid
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from typing import Literal
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from mwtsyn_spark import storage, tables
+from mwtsyn_spark import tables
 from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import Run, dataset
+from mwtsyn_spark.outputs import DamagedTable, Run
 from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.thesaurus import journal
 
 FORMAT_VERSION = 1
 ACCEPTED, REJECTED, UNDECIDED = "accepted", "rejected", "undecided"
@@ -36,22 +36,13 @@ class Decision:
     decision: str
     """UNDECIDED withdraws an earlier decision."""
     decided: datetime
-    dated_by: Literal["row", "file", "command"] = "row"
-    """Where a given decision got its time. A stored one has its own."""
+    written: datetime | None = field(default=None, compare=False)
+    """The time in its row, which tells that row when it is given again."""
+    status_since: datetime | None = field(default=None, compare=False)
+    """In an exported sheet: the time of the decision that its reviewer was shown."""
 
     def key(self, lang: str) -> Pair:
         return pair(normalise(self.term, lang).id, normalise(self.candidate, lang).id)
-
-
-@dataclass(frozen=True)
-class Update:
-    """What a file changes in the decisions that stand."""
-
-    news: list[Decision]
-    reversals: list[Decision]
-    """Those of `news` that overturn a decision."""
-    outdated: list[Decision]
-    """Left out, because a later decision says otherwise."""
 
 
 def spellings(decisions: Iterable[Decision]) -> set[str]:
@@ -68,48 +59,31 @@ def standing(decisions: Iterable[Decision], lang: str) -> dict[Pair, Decision]:
     return newest
 
 
-def update(kept: list[Decision], given: Iterable[Decision], lang: str) -> Update:
-    before, result = standing(kept, lang), Update([], [], [])
-    seen = {(decision.key(lang), decision.decision) for decision in dict.fromkeys(kept)}
-    for key, decision in standing(given, lang).items():
-        earlier = before.get(key)
-        if earlier and earlier.decision == decision.decision:
-            # Said again, it outranks what was said in between. A file's time moves with any copy.
-            if decision.dated_by == "row" and decision.decided > earlier.decided:
-                result.news.append(decision)
-            continue
-        is_replayed = decision.dated_by == "command" and (key, decision.decision) in seen
-        if earlier and (is_replayed or earlier.decided > decision.decided):
-            result.outdated.append(decision)
-            continue
-        if earlier and earlier.decided == decision.decided:
-            # A downloaded row whose verdict was edited afterwards.
-            decision = replace(decision, decided=datetime.now(UTC))
-        result.news.append(replace(decision, dated_by="row"))
-        if earlier and earlier.decision != UNDECIDED:
-            result.reversals.append(decision)
-    return result
-
-
 def stored(output: str, run: Run | None) -> list[Decision]:
-    """Those of the run's table, and those that other runs have stored since it was made."""
-    names = sorted(entry.name for entry in storage.entries(f"{output}/decisions"))
-    files = [f"{output}/decisions/{name}" for name in names if name.endswith(".parquet")]
-    parts = [run.read("decisions")] if run else []
-    parts += [dataset(file).to_table() for file in files]
-    rows = [row for part in parts for row in part.to_pylist()]
+    """Those of the folder, and of the run's table in case the folder has lost some."""
+    folder = f"{output}/decisions"
+    filed = _from_rows(journal.read(folder, tables.DECISIONS.names[:5]), folder)
+    with suppress(DamagedTable):
+        return filed + (of_run(run) if run else [])
+    return filed
+
+
+def of_run(run: Run) -> list[Decision]:
+    return _from_rows(run.read("decisions").to_pylist(), run.output)
+
+
+def _from_rows(rows: list[dict[str, Any]], where: str) -> list[Decision]:
     for row in rows:
-        check_version(row["format_version"], f"{output}/decisions")
+        check_version(row["format_version"], where)
     return [
-        Decision(row["term"], row["candidate"], row["decision"], row["decided"]) for row in rows
+        Decision(row["term"], row["candidate"], row["decision"], row["decided"], row.get("written"))
+        for row in rows
     ]
 
 
 def store(output: str, decisions: list[Decision]) -> None:
-    data = pa.BufferOutputStream()
-    pq.write_table(to_table(decisions, {}), data)
-    name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:6]}.parquet"
-    storage.write(f"{output}/decisions/{name}", data.getvalue().to_pybytes())
+    written = pa.array([d.written for d in decisions], tables.DECISIONS.field("decided").type)
+    journal.append(f"{output}/decisions", to_table(decisions, {}).append_column("written", written))
 
 
 def to_table(decisions: Iterable[Decision], ids: Mapping[str, int]) -> pa.Table:
@@ -128,6 +102,6 @@ def to_table(decisions: Iterable[Decision], ids: Mapping[str, int]) -> pa.Table:
 def check_version(version: float, where: str) -> None:
     if version > FORMAT_VERSION:
         raise InputError(
-            f"{storage.public(where)} holds decisions in format {version:g}, and this release "
+            f"{where} holds decisions in format {version:g}, and this release "
             f"reads up to {FORMAT_VERSION}. Upgrade mwtsyn."
         )

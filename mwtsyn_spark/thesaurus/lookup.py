@@ -44,10 +44,10 @@ class Entry:
     suggestions: list[str] = field(default_factory=list)
 
 
-def lookup(output: Location, terms: str | Sequence[str]) -> list[Entry]:
-    """One entry per term, however it is inflected or capitalised."""
-    run = Run.open(output)
-    return [_entry(run, text) for text in ([terms] if isinstance(terms, str) else terms)]
+def lookup(output: Location, terms: str | Sequence[str], *, run: str | None = None) -> list[Entry]:
+    """One entry per term, however it is inflected or capitalised. `run` starts a kept run's id."""
+    opened = Run.open(output, run or "latest").checked()
+    return [_entry(opened, text) for text in ([terms] if isinstance(terms, str) else terms)]
 
 
 def _entry(run: Run, text: str) -> Entry:
@@ -131,7 +131,7 @@ def describe(entry: Entry) -> str:
     if entry.synonyms:
         lines.append(f"  Synonyms: {printable('; '.join(entry.synonyms))}")
     if entry.status in ("not queried", "under the frequency floor"):
-        lines.append("  To rank its synonyms, list it in a file and run again with --queries FILE.")
+        lines.append("  To rank its synonyms, run with --queries FILE and another --output.")
     several = len({row["method"] for row in entry.candidates}) > 1
     for row in entry.candidates:
         if several and row["rank"] == 1:

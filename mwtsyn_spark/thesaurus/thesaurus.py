@@ -1,7 +1,6 @@
 """A run's pairs with people's decisions laid over them, and the concepts that they make."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -9,7 +8,8 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark import tables
 from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.thesaurus.concepts import CERTAIN, Group, group, identify
+from mwtsyn_spark.thesaurus.concept_ids import Register
+from mwtsyn_spark.thesaurus.concepts import CERTAIN, Group, group
 from mwtsyn_spark.thesaurus.decisions import (
     ACCEPTED,
     REJECTED,
@@ -20,7 +20,7 @@ from mwtsyn_spark.thesaurus.decisions import (
     spellings,
     standing,
 )
-from mwtsyn_spark.thesaurus.terms import Term, distinct, read_terms, resolve, spelled
+from mwtsyn_spark.thesaurus.terms import Term, distinct, read_terms, resolve
 
 CONFIDENT, SUGGESTED = "confident", "suggested"
 
@@ -95,14 +95,14 @@ class Thesaurus:
             return decision.decision
         return CONFIDENT if key in self.links else SUGGESTED
 
-    def concepts(self, previous: pa.Table) -> list[Concept]:
-        """By preferred term. `previous` is the concepts table to take ids from."""
+    def concepts(self, register: Register) -> list[Concept]:
+        """By preferred term."""
         terms = self._terms()
         groups = [
             sorted((self._member(key, terms[key], keys) for key in keys), key=_preference)
             for keys in group(self.links, self.max_size)
         ]
-        ids = identify([[member.id for member in some] for some in groups], self._groups(previous))
+        ids = register.identify([[member.id for member in some] for some in groups], terms)
         concepts = map(Concept, ids, groups)
         return sorted(concepts, key=lambda c: (c.members[0].term.text.casefold(), c.id))
 
@@ -121,14 +121,6 @@ class Thesaurus:
         if best == CERTAIN:
             return Member(key, term, ACCEPTED, None, is_acronym)
         return Member(key, term, CONFIDENT, best, is_acronym)
-
-    def _groups(self, concepts: pa.Table) -> Mapping[str, Group]:
-        # Another release may give a term another id, and a larger corpus another spelling.
-        ids = spelled(self.run, set(concepts["term"].to_pylist()))
-        groups = defaultdict(list)
-        for row in concepts.sort_by([("preferred", "descending")]).to_pylist():
-            groups[row["concept_id"]].append(ids.get(row["term"], row["term_id"]))
-        return dict(groups)
 
 
 def _preference(member: Member) -> tuple[bool, bool, int, str]:

@@ -34,11 +34,11 @@ def outcomes(folder, *inputs, output="/nowhere", base_url=None):
 
 
 def test_any_name_is_read(tmp_path):
-    names = [".hidden", "_under", "éolienne 1.txt", "a[1].txt", "12:30.txt", "50%?.txt", "a/.b/c"]
+    names = ["_under", "éolienne 1.txt", "a[1].txt", "12:30.txt", "50%?.txt", "a/b/c"]
     write(tmp_path, *names, os.fsdecode(b"caf\xe9"))
     assert outcomes(tmp_path) == dict.fromkeys([*names, "caf\\xe9"], "The rotor turns.")
     assert list(outcomes(tmp_path, tmp_path / "a[1].txt")) == ["a[1].txt"]
-    assert list(outcomes(tmp_path, f"{tmp_path}/**/c", f"file://{tmp_path}/a")) == ["a/.b/c"]
+    assert list(outcomes(tmp_path, f"{tmp_path}/**/c", f"file://{tmp_path}/a")) == ["a/b/c"]
 
 
 def test_links_are_followed_and_nothing_is_silent(tmp_path):
@@ -49,7 +49,7 @@ def test_links_are_followed_and_nothing_is_silent(tmp_path):
     (folder / "dangling").symlink_to("gone")
     os.mkfifo(folder / "pipe")
     assert outcomes(folder) == {
-        ".git": "not a regular file",
+        ".git": "hidden file or folder",
         "dangling": "unreadable file",
         "folder/a": "The rotor turns.",
         "pipe": "not a regular file",

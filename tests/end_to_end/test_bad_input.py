@@ -9,6 +9,8 @@ import mwtsyn_spark
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.pipeline.session import Session
 
+SHRINK = "--set=corpus.max_lost_share=1"
+
 
 @pytest.fixture
 def output(english_run, tmp_path):
@@ -50,7 +52,9 @@ def test_refused_before_spark_starts(output, tmp_path, monkeypatch, capsys, argu
     (tmp_path / "image.txt").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8)
     before = contents(output)
 
-    status = main(["run", "--output", "out", "--methods", "full-comp-sg", *arguments.split()])
+    status = main(
+        ["run", "--output", "out", "--methods", "full-comp-sg", SHRINK, *arguments.split()]
+    )
 
     printed = capsys.readouterr()
     assert (status, printed.out) == (2, "")
@@ -63,7 +67,7 @@ def test_a_corpus_without_terms_is_refused_once_that_is_known(spark, output, tmp
     (tmp_path / "corpus.txt").write_text("\n".join(f"It is {n} or so." for n in range(30)))
     before = contents(output)
     arguments = [str(tmp_path / "corpus.txt"), "--output", str(output), "--methods", "full-comp-sg"]
-    assert main(["run", *arguments]) == 2
+    assert main(["run", *arguments, SHRINK]) == 2
     assert "no multi-word term" in capsys.readouterr().err
     assert contents(output).items() >= before.items()
 

@@ -4,7 +4,7 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
@@ -12,6 +12,7 @@ import pyspark
 import pytest
 import samples
 from crawls import rankings
+from machine import machine_settings
 
 from mwtsyn_spark.outputs import Run
 from mwtsyn_spark.pipeline.java import require_java
@@ -39,6 +40,13 @@ def spark_home(folder):
     return {"SPARK_HOME": str(folder), "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_SCALA_VERSION": "2.13"}
 
 
+def executors(driver):
+    for child in psutil.Process(driver).children():
+        with suppress(psutil.NoSuchProcess):  # the launcher's helpers end, or linger as zombies
+            if "--executor-id" in child.cmdline():
+                yield child
+
+
 def test_losing_an_executor_changes_nothing(arguments, english_run, tmp_path):
     environment = os.environ | spark_home(tmp_path / "spark") | {"PYSPARK_PYTHON": sys.executable}
     command = [SPARK / "bin" / "spark-submit", "--master", "local-cluster[2,1,1024]", *OPTIONS]
@@ -49,8 +57,7 @@ def test_losing_an_executor_changes_nothing(arguments, english_run, tmp_path):
         for line in job.stdout:
             log.append(line)
             if line == "vectors_sg: started\n":
-                children = psutil.Process(job.pid).children()
-                next(c for c in children if "--executor-id" in c.cmdline()).kill()
+                next(executors(job.pid)).kill()
     assert job.returncode == 0, "".join(log)
     assert any("Lost executor" in line for line in log)
     assert rankings(Run.open(tmp_path / "out")) == rankings(english_run)
@@ -63,7 +70,7 @@ def test_the_packed_environment_under_a_standalone_master(arguments, english_run
     subprocess.run(["tar", "-xzf", archive, "-C", unpacked], check=True)
     # Neither the checkout nor this test's Python is within reach.
     environment = spark_home(tmp_path / "spark") | {"PATH": os.defpath, "HOME": str(tmp_path)}
-    environment |= {name: os.environ[name] for name in ["JAVA_HOME"] if name in os.environ}
+    environment |= machine_settings()
     environment["SPARK_MASTER_OPTS"] = "-Dspark.master.rest.enabled=false"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -48,7 +48,7 @@ def test_through_spark_submit_with_no_locale_and_awkward_names(
     spark_submit, english_run, english_references, tmp_path
 ):
     corpus, output = tmp_path / "my texts [2024]", tmp_path / "my tables [new] 100% {a}"
-    names = ["éolienne.txt", "_first.txt", ".hidden", "sous-dossier/12:30 #1?.txt"]
+    names = ["éolienne.txt", "_first.txt", "~draft", "sous-dossier/12:30 #1?.txt"]
     (corpus / "sous-dossier").mkdir(parents=True)
     for number, name in enumerate(names):
         (corpus / name).write_text("\n".join(samples.english()[number::4]), "utf-8")

@@ -5,15 +5,22 @@ import sys
 
 import openpyxl
 import pytest
-from made_runs import HOSTILE, WIND, Pair, concepts, publish, write_decisions
-from validators import groups, lucene_search, sheet_rows, tbx_schemas, together, validate_tbx
+from made_runs import HOSTILE, WIND, Pair, concepts, publish, read_decisions, write_decisions
+from validators import (
+    fill_in,
+    groups,
+    lucene_search,
+    sheet_rows,
+    tbx_schemas,
+    together,
+    validate_tbx,
+)
 
 from mwtsyn_spark import InputError, export, report, storage
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.exports import search
 from mwtsyn_spark.exports.export import FORMATS
 from mwtsyn_spark.pipeline.train import train
-from mwtsyn_spark.thesaurus.decision_files import read_decisions
 from mwtsyn_spark.thesaurus.printing import printable
 
 HOSTILE_PAIRS = [Pair(text, f"twin {at}", evidence=text) for at, text in enumerate(HOSTILE)]
@@ -175,19 +182,6 @@ def test_no_cell_is_a_formula_or_a_link(hostile, write):
     for delimiter in ",;":
         cells = [cell for row in csv.reader(lines, delimiter=delimiter) for cell in row]
         assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
-
-
-def fill_in(file, word):
-    if file.suffix == ".xlsx":
-        book = openpyxl.load_workbook(file)
-        for cell in book.active["C"][1:]:
-            cell.value = word
-        return book.save(file)
-    rows = [row | {"decision": word} for row in sheet_rows(file)]
-    with file.open("w", encoding="utf-8", newline="") as text:
-        writer = csv.DictWriter(text, rows[0], delimiter=";")
-        writer.writeheader()
-        return writer.writerows(rows)
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])

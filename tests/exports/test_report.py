@@ -5,13 +5,12 @@ import shutil
 
 import pytest
 import samples
-from made_runs import HOSTILE, WIND, Pair, concepts, publish, write_decisions
+from made_runs import HOSTILE, WIND, Pair, concepts, publish, read_decisions, write_decisions
 from playwright.sync_api import expect, sync_playwright
 from validators import together
 
 import mwtsyn_spark
 from mwtsyn_spark.exports.export import FORMATS
-from mwtsyn_spark.thesaurus.decision_files import read_decisions
 from mwtsyn_spark.thesaurus.printing import printable
 
 QUIET = [
@@ -120,6 +119,31 @@ def test_decisions_survive_a_reload_and_meet_the_stored_ones(show, tmp_path):
     overturned = write_decisions(tmp_path / "d.csv", "wind farm,wind park,accept")
     later = show(publish(tmp_path / "out", decisions=overturned))
     expect(later.locator("#tally")).to_have_text("2 accepted1 rejected")
+
+
+def test_a_slip_that_is_taken_back_withdraws_nobodys_decision(show, tmp_path):
+    stored = write_decisions(tmp_path / "d.csv", "wind farm,wind park,accept")
+    page = show(publish(tmp_path / "out", decisions=stored))
+    page.keyboard.type("rku")  # on a colleague's decision
+    page.keyboard.type("jak")
+    page.reload()
+    page.locator("li.accepted", has_text="wind plant").wait_for()
+    page.keyboard.type("ju")  # on a pair that a colleague may be deciding elsewhere
+    assert decided(download(page, tmp_path / "1.csv")) == {("wind farm", "wind park", "accepted")}
+
+    page.keyboard.type("rk")
+    download(page, tmp_path / "2.csv")
+    page.keyboard.type("u")  # that file may be in a run by now
+    assert ("wind farm", "wind plant", "undecided") in decided(download(page, tmp_path / "3.csv"))
+
+
+def test_a_new_project_at_the_same_path_inherits_nothing(show, tmp_path):
+    show(publish(tmp_path / "out")).keyboard.press("a")
+    expect(show(publish(tmp_path / "out", WIND[:2])).locator("#tally")).to_contain_text(
+        "1 accepted"
+    )
+    shutil.rmtree(tmp_path / "out")
+    expect(show(publish(tmp_path / "out")).locator("#tally")).to_have_text("0 accepted0 rejected")
 
 
 def test_what_is_new_since_the_last_run(show, tmp_path):

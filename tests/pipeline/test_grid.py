@@ -132,7 +132,7 @@ def test_a_cell_that_overruns_is_named_and_the_others_are_kept(grid, finished, o
         "1 of 2 cells failed:",
         "  sg_d16_w5_s1: TimeoutError: still training after 0.001 s",
     ]
-    assert type(finished).open(output, "grid.json").manifest == finished.manifest
+    assert type(finished).open(output, "grid").manifest == finished.manifest
     monkeypatch.undo()
     assert trained(grid(output, settings, methods="full-comp-sg")) == {"sg_d16_w5_s1"}
 

@@ -15,7 +15,7 @@ import pytest
 from mwtsyn_spark.config import RetentionConfig
 from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.outputs import Run, run_ids
-from mwtsyn_spark.pipeline import retention
+from mwtsyn_spark.pipeline import publishing, retention
 from mwtsyn_spark.pipeline.progress import Progress
 from mwtsyn_spark.pipeline.store import Store
 
@@ -24,7 +24,7 @@ AT_ONCE = RetentionConfig(runs=1, grace_hours=0)
 
 def begin(output, value, name="latest"):
     store = Store(output, None, Progress())
-    store.check(name)
+    store.begin(name)
     tables = {"shared": store.table("shared", 0, lambda _: pa.table({"value": [0]}))}
     for table in "ab":
         tables[table] = store.table(table, value, lambda _: pa.table({"value": [value]}))
@@ -34,14 +34,14 @@ def begin(output, value, name="latest"):
 def job(output, value, name="latest", keep=AT_ONCE):
     store, tables = begin(output, value, name)
     run = store.publish(name, tables, {})
-    store.release()
+    store.close()
     retention.prune(store.root, keep)
     return run
 
 
 def values(output, name="latest"):
     """As the manifest and as the links give them."""
-    run = Run.open(output, f"{name}.json")
+    run = Run.open(output, name)
     assert run.read("shared")["value"].to_pylist() == [0]
     tables = [*map(run.read, "ab"), *(pq.read_table(output / name / table) for table in "ab")]
     return {value for table in tables for value in table["value"].to_pylist()}
@@ -101,10 +101,49 @@ def test_a_fault_at_any_step_leaves_a_whole_run(tmp_path, monkeypatch, fault):
 
 def test_pruning_spares_a_job_under_way(tmp_path):
     job(tmp_path, 1)
-    slow, tables = begin(tmp_path, 1)
+    slow, tables = begin(tmp_path, 1, "grid")
     job(tmp_path, 2)
-    slow.publish("latest", tables, {})
-    assert values(tmp_path) == {1}
+    slow.publish("grid", tables, {})
+    assert values(tmp_path, "grid") == {1}
+
+
+@pytest.mark.parametrize("newer", [1, 3], ids=["with nothing to do", "with news"])
+def test_a_slow_job_does_not_replace_one_that_started_later(tmp_path, newer):
+    job(tmp_path, 1)
+    slow, tables = begin(tmp_path, 2)
+    job(tmp_path, newer)
+    assert slow.publish("latest", tables, {}).overtaken
+    slow.close()
+    assert values(tmp_path) == {newer}
+    assert not list(tmp_path.glob("runs/*.claims*"))
+
+
+def test_nor_if_that_one_publishes_just_as_it_does(tmp_path, monkeypatch):
+    slow, tables = begin(tmp_path, 1)
+    switch = publishing._switch
+
+    def late(run):
+        monkeypatch.undo()
+        job(tmp_path, 2, keep=RetentionConfig())
+        switch(run)
+
+    monkeypatch.setattr(publishing, "_switch", late)
+    assert slow.publish("latest", tables, {}).overtaken
+    assert values(tmp_path) == {2}
+
+
+def test_the_later_job_replaces_the_earlier(tmp_path):
+    (first, old), (second, new) = begin(tmp_path, 1), begin(tmp_path, 2)
+    first.publish("latest", old, {})
+    second.publish("latest", new, {})
+    assert values(tmp_path) == {2}
+
+
+def test_a_lost_latest_comes_back(tmp_path):
+    first = job(tmp_path, 1)
+    (tmp_path / "latest.json").unlink()
+    assert job(tmp_path, 1).id == json.loads((tmp_path / "latest.json").read_text())["run_id"]
+    assert Run.open(tmp_path).id == first.id
 
 
 def test_overlapping_jobs(tmp_path):

@@ -1,15 +1,22 @@
 import itertools
+import shutil
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_runs import WIND, Pair, concepts, publish
 
-from mwtsyn_spark.thesaurus.concepts import CERTAIN, group, identify
+from mwtsyn_spark.thesaurus import concept_ids
+from mwtsyn_spark.thesaurus.concepts import CERTAIN, group
 from mwtsyn_spark.thesaurus.decisions import pair
 
 LINKS = st.dictionaries(
     st.builds(pair, st.integers(0, 7), st.integers(0, 7)), st.sampled_from([0.8, 0.9, CERTAIN])
 )
+
+
+def identify(groups, previous):
+    return concept_ids.identify(groups, previous, previous.keys())
 
 
 def pairs_in(groups):
@@ -79,3 +86,35 @@ def test_an_id_survives_growth_and_a_new_commonest_spelling(tmp_path):
 
 def test_a_run_without_confidence_has_no_concepts(tmp_path):
     assert concepts(publish(tmp_path, method="full-comp-sg")) == {}
+
+
+def family(*names):
+    return [Pair(*two) for two in itertools.combinations(names, 2)]
+
+
+@pytest.mark.parametrize(
+    "lost", [(), ("latest", "latest.json"), ("runs", "tables"), ["concept-ids"]]
+)
+def test_an_id_outlasts_a_gap_and_the_loss_of_the_runs(tmp_path, lost):
+    (name,) = concepts(publish(tmp_path, family("mast", "tower")))
+    publish(tmp_path, family("mast", "tower", "pylon"))
+    publish(tmp_path, family("hub", "boss"))
+    for path in (tmp_path / part for part in lost):
+        path.unlink() if path.is_symlink() else shutil.rmtree(path)
+    assert list(concepts(publish(tmp_path, family("mast", "tower", "pylon")))) == [name]
+
+
+def test_an_id_that_is_away_goes_to_no_other_concept(tmp_path):
+    nights = ["mast tower", "mast tower pylon post", "pylon post", "hub boss"]
+    (name,), *_ = [concepts(publish(tmp_path, family(*night.split()))) for night in nights]
+    assert name not in concepts(
+        publish(tmp_path, family("mast", "tower") + family("pylon", "cone"))
+    )
+    assert list(concepts(publish(tmp_path, family("pylon", "post")))) == [name]
+
+
+def test_concepts_that_merge_and_part_take_their_own_ids_back(tmp_path):
+    apart = family("mast", "tower") + family("pylon", "post")
+    first = concepts(publish(tmp_path, apart))
+    publish(tmp_path, family("mast", "tower", "pylon", "post"))
+    assert concepts(publish(tmp_path, apart)) == first

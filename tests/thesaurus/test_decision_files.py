@@ -1,9 +1,9 @@
 import openpyxl
 import pytest
-from made_runs import write_decisions
+from made_runs import read_decisions, write_decisions
 
 from mwtsyn_spark import InputError
-from mwtsyn_spark.thesaurus.decision_files import holds_decisions, read_decisions
+from mwtsyn_spark.thesaurus.decision_files import holds_decisions
 
 CLEAN = "term,candidate,decision\nparc éolien,site éolien,accept\npale,mât,reject\nmât,tour,\n"
 EXPECTED = [("parc éolien", "site éolien", "accepted"), ("pale", "mât", "rejected")]

@@ -1,13 +1,18 @@
 import io
 import os
+import re
 import shutil
+import time
+from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from made_runs import WIND, Pair, concepts, publish, write_decisions
+from validators import fill_in, together
 
-from mwtsyn_spark import InputError, export, web
+from mwtsyn_spark import InputError, export, report, web
+from mwtsyn_spark.cli import main
 
 DECIDED = ["wind farm,wind plant,accept", "wind park,wind farm,reject"]
 
@@ -74,7 +79,8 @@ def test_an_old_download_undoes_nothing_but_an_edited_one_does(decide, capsys, o
 
     assert holding(download("accepted"), "wind park")
     assert not holding(download("rejected"), "wind park")
-    decide("wind farm,wind park,accept")
+    now = f"wind farm,wind park,accept,{datetime.now(UTC).isoformat()}"
+    decide("term,candidate,decision,decided", now)
     run = download("rejected")
     assert holding(run, "wind park")
     assert "a later decision differs (1)" in capsys.readouterr().err
@@ -89,8 +95,8 @@ def test_an_unchanged_rerun_builds_nothing(decide, out):
 
 
 def test_overlapping_runs_lose_no_decision(decide, out, tmp_path):
-    last = decide(DECIDED[0], meanwhile=lambda: decide(DECIDED[1]))
-    assert len(last.read("decisions")) == 1
+    slow = decide(DECIDED[0], meanwhile=lambda: decide(DECIDED[1]))
+    assert (slow.overtaken, len(slow.read("decisions"))) == (True, 2)
     export(out, "solr", tmp_path / "rules.txt")
     rules = (tmp_path / "rules.txt").read_text()
     assert "wind plant" in rules
@@ -127,7 +133,75 @@ def test_an_old_sheet_given_again_undoes_no_later_decision(decide, out, tmp_path
     assert holding(publish(out, decisions=sheet), "wind plant")
     decide("wind farm,wind plant,reject")
     assert not holding(publish(out, decisions=sheet), "wind plant")
-    assert holding(decide(DECIDED[0]), "wind plant"), "a new file can change one's mind back"
+    os.utime(sheet)
+    assert not holding(publish(out, decisions=sheet), "wind plant"), "nor when it is saved again"
+
+
+def test_the_message_says_how_to_change_ones_mind_back(decide, out, tmp_path, capsys):
+    for verdict in ("accept", "reject", "accept"):
+        run = decide(f"wind farm,wind plant,{verdict}")
+    assert not holding(run, "wind plant")
+    now = re.search(r"in a `decided` column: (\S+)", capsys.readouterr().err)[1]
+    assert holding(publish(out, decisions=dated(tmp_path, "accept", now)), "wind plant")
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_a_new_sheet_changes_ones_mind_back_but_only_once(decide, out, tmp_path, format):
+    for verdict in ("accept", "reject"):
+        decide(f"wind farm,wind plant,{verdict}")
+    export(out, format, sheet := tmp_path / f"sheet.{format}")
+    fill_in(sheet, "accept")
+    assert holding(publish(out, decisions=sheet), "wind plant")
+    publish(out, decisions=dated(tmp_path, "reject", datetime.now(UTC).isoformat()))
+    os.utime(sheet)
+    assert not holding(publish(out, decisions=sheet), "wind plant")
+
+
+def test_a_row_that_came_too_late_is_no_newer_for_being_copied(decide, out, tmp_path):
+    decide("wind farm,wind plant,reject")
+    sheet = write_decisions(tmp_path / "january.csv", DECIDED[0])
+    for saved in ((1e9, 1e9), None):
+        os.utime(sheet, saved)
+        assert not holding(publish(out, decisions=sheet), "wind plant")
+
+
+def test_a_row_from_a_fast_clock_is_not_applied_again_when_its_time_comes(decide, out, tmp_path):
+    soon = datetime.now(UTC) + timedelta(seconds=1)
+    publish(out, decisions=dated(tmp_path, "accept", soon.isoformat()))
+    decide("wind farm,wind plant,reject")
+    time.sleep(1)
+    assert not holding(publish(out, decisions=tmp_path / "download.csv"), "wind plant")
+
+
+def test_every_command_takes_several_files(out, tmp_path):
+    files = [write_decisions(tmp_path / f"{at}.csv", row) for at, row in enumerate(DECIDED)]
+    publish(out)
+    flags = [f"--decisions={file}" for file in files]
+    assert main(["export", str(out), "--format=solr", f"--to={tmp_path}/a.solr", *flags]) == 0
+    assert together(tmp_path / "a.solr", "wind farm", "wind plant")
+    assert not together(tmp_path / "a.solr", "wind farm", "wind park")
+    assert "2 decisions, 2 new" in str(report(out, tmp_path / "page", decisions=files))
+    assert holding(publish(out, decisions=files), "wind farm") == [["wind farm", "wind plant"]]
+
+
+@pytest.mark.parametrize(("older_by", "stands"), [(-9, False), (0, False), (1, False), (9e4, True)])
+def test_of_two_files_the_newer_stands_or_if_copied_together_the_last(
+    out, tmp_path, older_by, stands
+):
+    files = [write_decisions(tmp_path / v, f"mast,tower,{v}") for v in ("accept", "reject")]
+    for file, saved in zip(files, (1e9, 1e9 - older_by), strict=True):
+        os.utime(file, (saved, saved))
+    assert bool(holding(publish(out, decisions=files), "mast")) == stands
+
+
+def test_a_status_is_refused_unless_a_decision_once_gave_it(decide, out, tmp_path):
+    decide(*DECIDED)
+    export(out, "csv", sheet := tmp_path / "sheet.csv")
+    decide("wind farm,wind park,accept")
+    export(out, "solr", tmp_path / "rules", decisions=sheet)
+    sheet.write_text(sheet.read_text().replace("VAWT,,confident", "VAWT,,rejected"))
+    with pytest.raises(InputError, match=r"row \d: no stored decision has rejected .* 'VAWT'"):
+        export(out, "solr", tmp_path / "rules", decisions=sheet)
 
 
 def test_a_sheet_on_the_web_is_not_applied_twice(decide, out, monkeypatch):

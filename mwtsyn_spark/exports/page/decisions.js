@@ -9,36 +9,53 @@ const decisions = new Map(storedDecisions);
 
 const verdictOf = (term, pair) => decisions.get(keyOf(term, pair))?.decision ?? "undecided";
 
+// A decision made here is a `draft` until it is downloaded, and keeps the one that it `replaced`.
+// Taking a draft back leaves no trace: as a withdrawal, it would undo a colleague's decision.
+
 function loadDecisions() {
   try {
-    for (const name of Object.keys(localStorage).filter((name) => name.startsWith(PREFIX))) {
+    const names = Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
+    decisions.clear();
+    for (const [key, stored] of storedDecisions) decisions.set(key, stored);
+    for (const name of names) {
       const key = name.slice(PREFIX.length);
-      const local = JSON.parse(localStorage.getItem(name));
-      const known = decisions.get(key);
-      if (!known || Date.parse(local.decided) > Date.parse(known.decided)) {
-        decisions.set(key, local);
-      }
+      const newest = newer(decisions.get(key), JSON.parse(localStorage.getItem(name)));
+      decisions.set(key, newest);
     }
   } catch {
     warnUnsaved();
   }
 }
 
+function newer(known, local) {
+  return !known || (local && Date.parse(local.decided) > Date.parse(known.decided)) ? local : known;
+}
+
 function decide(term, pair, decision) {
   if (verdictOf(term, pair) === decision) return;
   const key = keyOf(term, pair);
+  const shown = decisions.get(key);
+  const before = shown?.draft ? newer(storedDecisions.get(key), shown.replaced) : shown;
+  if (shown?.draft && [before?.decision, "undecided"].includes(decision)) return keep(key, before);
   // Later than what it replaces, even if this computer's clock is slow.
-  const time = Math.max(Date.now(), Date.parse(decisions.get(key)?.decided) + 1 || 0);
-  const made = {
+  const time = Math.max(Date.now(), Date.parse(shown?.decided) + 1 || 0);
+  keep(key, {
     term: terms.text[term],
     candidate: terms.text[pairs.candidate[pair]],
     decision,
     decided: new Date(time).toISOString(),
-  };
-  decisions.set(key, made);
+    draft: true,
+    replaced: before,
+  });
+}
+
+function keep(key, decision) {
+  if (decision) decisions.set(key, decision);
+  else decisions.delete(key);
   try {
     // One item a pair, so that two open tabs do not overwrite each other.
-    localStorage.setItem(PREFIX + key, JSON.stringify(made));
+    if (decision === storedDecisions.get(key)) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(decision));
   } catch {
     warnUnsaved();
   }
@@ -74,4 +91,5 @@ function download() {
   const lines = ["\ufeffterm,candidate,decision,decided,format_version", ...rows, ""];
   const href = URL.createObjectURL(new Blob([lines.join("\r\n")], { type: "text/csv" }));
   h("a", { href, download: "decisions.csv" }).click();
+  for (const [key, { draft, replaced, ...sent }] of decisions) if (draft) keep(key, sent);
 }

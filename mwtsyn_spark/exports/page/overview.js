@@ -15,7 +15,7 @@ function tableCard(title, header, rows, labels = 1) {
 function metricsCard(metrics) {
   const fixed = (value) => value?.toFixed(1) ?? "";
   const rows = metrics.map((m) => [
-    m.method,
+    m.note ? `${m.method}. ${m.note}` : m.method,
     m.protocol,
     `${fixed(m.map)} (${fixed(m.map_low)}–${fixed(m.map_high)})`,
     ...[m.p_at_1, m.recall_at_10, m.recall_at_100].map(fixed),

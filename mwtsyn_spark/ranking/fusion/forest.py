@@ -22,6 +22,7 @@ class Forest:
         """From LightGBM's text format, with numerical splits only."""
         header, *trees = map(_fields, text[: text.index("end of trees")].split("\nTree="))
         self._objective, self._classes = header["objective"][0], int(header["num_class"][0])
+        self.features = header["feature_names"]
         self._values = [np.array(tree["leaf_value"], float) for tree in trees]
         self._nodes = nodes = max(map(len, self._values)) - 1
 

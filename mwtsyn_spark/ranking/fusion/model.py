@@ -90,35 +90,61 @@ def variant(with_encoder: bool) -> str:
 
 def load(file: storage.Location | None, with_encoder: bool) -> Model:
     """From the user's file, or the one in the package."""
+    content = _content(file)
+    try:
+        if variant(with_encoder) not in content["variants"]:
+            raise InputError(
+                f"{file} was trained without an encoder. Add --set ranking.encoder=none."
+            )
+        model = Model(**content["variants"][variant(with_encoder)])
+        # So that damaged trees are met now, not in the job's last stage.
+        used = (
+            {name for t in vars(model).values() for name in _forest(t).features} if file else set()
+        )
+    except InputError:
+        raise
+    except Exception:  # damaged trees fail in many ways
+        raise _not_a_model(file) from None
+    if unknown := used and used - set(_forest(load(None, with_encoder).ranker).features):
+        raise InputError(
+            f"{file} needs the feature {min(unknown)!r}, which this release does not compute. "
+            f"Train it again: mwtsyn train corpora.toml --output WORK --to {file}"
+        )
+    return model
+
+
+def trained_terms(file: storage.Location | None) -> set[str] | None:
+    """The marks of the terms in its training pairs, if the file records them."""
+    marks = _content(file).get("trained_terms")
+    return None if marks is None else set(str(marks).split())
+
+
+def dumps(
+    variants: dict[str, Model], trained_on: Any, terms: set[str] | None = None, seal: str = ""
+) -> bytes:
+    content = {
+        "format": FORMAT,
+        "checksum": seal,
+        "trained_on": trained_on,
+        "trained_terms": None if terms is None else " ".join(sorted(terms)),
+        "variants": {name: vars(model) for name, model in variants.items()},
+    }
+    return json.dumps(content, indent=1).encode()
+
+
+def _content(file: storage.Location | None) -> dict[str, Any]:
     data = (
         storage.read_input(file) if file else files(__package__).joinpath("model.json").read_bytes()
     )
-    name = storage.public(str(file))
     try:
-        content = json.loads(data)
-        version, variants = content["format"], content["variants"]
-        if version != FORMAT:
-            raise InputError(
-                f"{name} is a model of format {version}, not {FORMAT}. Train it again."
-            )
-        if variant(with_encoder) not in variants:
-            raise InputError(
-                f"{name} was trained without an encoder. Add --set ranking.encoder=none."
-            )
-        model = Model(**variants[variant(with_encoder)])
-        for trees in vars(model).values() if file else ():
-            _forest(trees)  # so that damaged trees are met now, not in the job's last stage
-        return model
-    except InputError:
-        raise
-    except Exception:  # damaged JSON and damaged trees fail in many ways
-        raise InputError(f"{name} is not a model that `mwtsyn train` wrote.") from None
+        content: dict[str, Any] = json.loads(data)
+        version = content["format"]
+    except (ValueError, KeyError, TypeError):
+        raise _not_a_model(file) from None
+    if version != FORMAT:
+        raise InputError(f"{file} is a model of format {version}, not {FORMAT}. Train it again.")
+    return content
 
 
-def save(file: storage.Location, variants: dict[str, Model], trained_on: Any) -> None:
-    content = {
-        "format": FORMAT,
-        "trained_on": trained_on,
-        "variants": {name: vars(model) for name, model in variants.items()},
-    }
-    storage.write(file, json.dumps(content, indent=1).encode())
+def _not_a_model(file: storage.Location | None) -> InputError:
+    return InputError(f"{file} is not a model that `mwtsyn train` wrote.")

@@ -50,6 +50,7 @@ def queries(tmp_path_factory):
     asked = [
         *NAMES,
         *(term for term, _ in samples.ENGLISH_SYNONYMS),
+        "wind site",
         "wind plantation",
         "zzz qqq",
         "of the",

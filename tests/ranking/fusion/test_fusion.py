@@ -9,8 +9,13 @@ import samples
 import mwtsyn_spark
 from mwtsyn_spark import InputError
 from mwtsyn_spark.embeddings import encoder
+from mwtsyn_spark.evaluation.seen import seen_pairs
+from mwtsyn_spark.exports.overview import overview
 from mwtsyn_spark.pipeline import fusion
+from mwtsyn_spark.pipeline.summary import summary
 from mwtsyn_spark.ranking.distribution import rank_block
+from mwtsyn_spark.ranking.fusion.model import trained_terms
+from mwtsyn_spark.text.lists import read_pairs
 
 
 def rows_by_pair(run):
@@ -68,11 +73,20 @@ def test_opposites_in_the_very_same_contexts_are_only_related(pairs, pair):
     assert pairs[pair]["confidence"] < 0.5
 
 
-def test_a_query_need_not_be_in_the_corpus(fused, pairs):
+def test_a_query_need_not_be_in_the_corpus_but_its_words_must(fused, pairs):
     status = {row["query"]: row["status"] for row in fused.read("queries").to_pylist()}
-    assert pairs["wind plantation", "wind farm"]["rank"] <= 5
+    assert pairs["wind site", "wind farm"]["rank"] <= 5
     assert status["of the"].startswith("no content word")
-    assert all(row["confidence"] < 0.5 for (query, _), row in pairs.items() if query == "zzz qqq")
+    for query in ("zzz qqq", "wind plantation"):
+        assert status[query] == "a word is not in the corpus"
+        assert query not in {asked for asked, _ in pairs}
+
+
+@pytest.mark.parametrize("settings", [{}, {"ranking.methods": "full-comp-sg"}])
+def test_a_run_that_would_drop_the_confident_pairs_is_refused(rerun, tmp_path, settings):
+    (tmp_path / "few.txt").write_text("wind site")
+    with pytest.raises(InputError, match="the thesaurus would lose"):
+        rerun(queries=tmp_path / "few.txt", settings=settings)
 
 
 def test_the_manifest_names_the_encoder(fused):
@@ -81,8 +95,9 @@ def test_the_manifest_names_the_encoder(fused):
 
 def test_other_queries_and_references_change_no_ranking(rerun, pairs, tmp_path):
     references = samples.write_pairs(tmp_path / "references.tsv", [("wind farm", "rotor vane")])
-    (tmp_path / "one.txt").write_text("wind plantation")
-    again = rows_by_pair(rerun(queries=tmp_path / "one.txt", references=references))
+    (tmp_path / "one.txt").write_text("wind site")
+    lists = {"queries": tmp_path / "one.txt", "references": references}
+    again = rows_by_pair(rerun(**lists, settings={"thesaurus.allow_loss": True}))
     assert len(again) == 40
     assert {pair: row["rank"] for pair, row in again.items()} == {
         pair: pairs[pair]["rank"] for pair in again
@@ -145,7 +160,18 @@ def test_a_model_trained_on_a_users_list_follows_that_list(
     mwtsyn_spark.train(
         tmp_path / "corpora.toml", tmp_path / "work", model, settings=samples.QUICK, spark=spark
     )
-    assert (
-        rows_by_pair(rerun(settings={"ranking.model": str(model)}))["rotor blade", "rotor"]["rank"]
-        == 1
-    )
+    listed = [(terms[0], terms[0].split()[0]), ("rotor blade", "zeppelin")]
+    references = samples.write_pairs(tmp_path / "references.tsv", listed)
+    run = rerun(references=references, settings={"ranking.model": str(model)})
+    assert rows_by_pair(run)["rotor blade", "rotor"]["rank"] == 1
+
+    [figures] = run.read("metrics").to_pylist()
+    assert (figures["queries"], figures["queries_trained_on"], figures["map_unseen"]) == (2, 1, 0)
+    assert "Too high: its model was trained on the pairs of 1 of these queries" in summary(run)
+    assert "Too high" in overview(run)["metrics"][0]["note"]
+
+
+def test_the_shipped_model_knows_the_lists_that_it_learned_from(shared_data):
+    for name, expected in (("en-pubmed", {True}), ("fr-medical", {True}), ("fr-wind", {False})):
+        pairs = read_pairs(shared_data / name / "synonyms.tsv")
+        assert set(seen_pairs(pairs, trained_terms(None), name[:2])) == expected

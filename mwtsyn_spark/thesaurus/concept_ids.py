@@ -1,0 +1,112 @@
+"""Concept ids that outlast reruns and gaps, and are never given to another concept.
+
+OUT/concept-ids/ has the last members of every id ever given. It holds hashes, not spellings, so
+that no text outlives the runs that used it.
+"""
+
+import hashlib
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+
+import pyarrow as pa
+import xxhash
+
+from mwtsyn_spark.outputs import DamagedTable, Run, kept_runs
+from mwtsyn_spark.thesaurus import journal
+from mwtsyn_spark.thesaurus.concepts import Group
+from mwtsyn_spark.thesaurus.terms import Term
+
+_SCHEMA = pa.schema(
+    {"concept_id": pa.string(), "term_ids": pa.list_(pa.int64()), "spellings": pa.list_(pa.int64())}
+)
+
+Members = list[tuple[int, int]]
+"""Each term's id and the hash of its spelling, the preferred term first."""
+
+
+class Register:
+    def __init__(self, output: str, current: Run | None) -> None:
+        """`current` is the run whose concepts have the first claim to their ids."""
+        self._folder = f"{output}/concept-ids"
+        self._saved: dict[str, Members] = {
+            row["concept_id"]: list(zip(row["term_ids"], row["spellings"], strict=True))
+            for row in journal.read(self._folder, _SCHEMA.names)
+        }
+        self._known: dict[str, Members] = {}
+        # The kept runs stand in for a folder that is lost, or was never written.
+        for run in [] if self._saved else kept_runs(output):
+            self._known |= _of_run(run)
+        self._current = _of_run(current) if current else {}
+        self._known |= self._saved | self._current
+
+    def identify(self, groups: Sequence[Group], terms: Mapping[int, Term]) -> list[str]:
+        # Another release may give a term another id, and a larger corpus another spelling.
+        today = {_hash(text): key for key, term in terms.items() for text in term.spellings}
+        today |= {_hash(term.text): key for key, term in terms.items()}
+        known = {
+            name: [key if key in terms else today.get(spelling, key) for key, spelling in members]
+            for name, members in self._known.items()
+        }
+        return identify(groups, known, self._current.keys())
+
+    def save(self, concepts: pa.Table) -> None:
+        """Before the run is published, so that no id is ever out and unknown here."""
+        known = self._known | _members(concepts)
+        rows = [
+            dict(zip(_SCHEMA.names, (name, *zip(*members, strict=True)), strict=True))
+            for name, members in known.items()
+            if self._saved.get(name) != members
+        ]
+        if rows:
+            journal.append(self._folder, pa.Table.from_pylist(rows, _SCHEMA))
+
+
+def identify(
+    groups: Sequence[Group], known: Mapping[str, Group], current: Collection[str]
+) -> list[str]:
+    """Each group's id: that of the known concept which it overlaps most, or a new one."""
+    held_by = defaultdict(list)
+    for name, terms in known.items():
+        for term in terms:
+            held_by[term].append(name)
+    claims = []
+    for at, terms in enumerate(groups):
+        for name, shared in Counter(name for term in terms for name in held_by[term]).items():
+            # One term in common may be another sense of it, as with an ambiguous acronym.
+            same_lead = name in current and known[name][0] == terms[0]
+            if shared > 1 or same_lead or list(known[name]) == list(terms):
+                differing = len(terms) + len(known[name]) - 2 * shared
+                claims.append((differing > 0, -shared, name not in current, differing, name, at))
+    ids: dict[int, str] = {}
+    taken = set()
+    for *_, name, at in sorted(claims):
+        if at not in ids and name not in taken:
+            ids[at] = name
+            taken.add(name)
+    return [ids.get(at) or _new_id(terms, known) for at, terms in enumerate(groups)]
+
+
+def _new_id(terms: Group, used: Collection[str]) -> str:
+    """From the terms, so that runs which share no history still agree."""
+    seeds = (f"{salt} {sorted(terms)}".encode() for salt in itertools.count())
+    names = (f"c{hashlib.sha256(seed).hexdigest()[:12]}" for seed in seeds)
+    return next(name for name in names if name not in used)
+
+
+def _of_run(run: Run) -> dict[str, Members]:
+    with suppress(DamagedTable):
+        return _members(run.read("concepts")) if "concepts" in run.manifest["tables"] else {}
+    return {}
+
+
+def _members(concepts: pa.Table) -> dict[str, Members]:
+    found = defaultdict(list)
+    for row in concepts.sort_by([("preferred", "descending"), ("term", "ascending")]).to_pylist():
+        found[row["concept_id"]].append((row["term_id"], _hash(row["term"])))
+    return dict(found)
+
+
+def _hash(spelling: str) -> int:
+    return xxhash.xxh3_64_intdigest(spelling.encode()) >> 1
