@@ -6,7 +6,7 @@ UV := .tools/bin/uv
 READY := $(VENV)/.ready
 export PATH := $(BIN):$(PATH)
 
-.PHONY: model quality bench scale docs help setup demo test lint lock pack check-pack check-kills
+.PHONY: features model quality bench scale docs help setup demo test lint lock pack check-pack check-kills
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "%-12s %s\n", $$1, $$2}'
@@ -31,6 +31,9 @@ lint: setup ## Check style, types and the direction of imports
 docs: setup ## Write the table of settings in docs/running.md again
 	$(BIN)/python scripts/settings_table.py
 
+features: setup ## List the default ranker's features
+	@$(BIN)/python scripts/features.py
+
 pack: setup $(UV) ## Pack the environment for spark-submit --archives
 	$(BIN)/python scripts/pack.py $(UV) dist/mwtsyn-env.tar.gz
 
@@ -42,7 +45,7 @@ check-kills: setup ## Kill the driver at 20 seeded moments, and rerun after each
 
 model: setup ## Train the shipped model again, from the corpora under DATA
 	DATA=$(abspath $(DATA)) $(BIN)/mwtsyn train training/corpora.toml --output out/training \
-		--to mwtsyn_spark/ranking/fusion/model.json
+		--to mwtsyn_spark/fusion/model.json
 
 quality: setup ## Print the quality table, from the corpora under DATA
 	$(BIN)/python benchmarks/quality.py $(DATA) out/training --ablations

@@ -12,9 +12,9 @@ from functools import partial
 import pandas as pd
 from quality import content_words
 
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.text.lists import read_rows
-from mwtsyn_spark.text.terms import readings
+from mwtsyn_spark.text.normaliser import readings
 
 CONFIDENT = "synonym, 0.8 to 1, other words"
 SAME = ("synonym", "acronym")

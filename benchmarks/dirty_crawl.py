@@ -18,8 +18,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from mwtsyn_spark.config import load
-from mwtsyn_spark.pipeline.run import open_stages
-from mwtsyn_spark.pipeline.session import start
+from mwtsyn_spark.spark.session import start
+from mwtsyn_spark.stages.jobs import open_stages
 from mwtsyn_spark.text.paragraphs import paragraphs
 from mwtsyn_spark.text.words import lexicon
 

@@ -13,10 +13,10 @@ import time
 from pathlib import Path
 
 from mwtsyn_spark.config import load
-from mwtsyn_spark.embeddings.training import train
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline.grid_cells import plan
-from mwtsyn_spark.pipeline.run import open_stages
+from mwtsyn_spark.embeddings.word2vec import train
+from mwtsyn_spark.stages.grid_cells import plan
+from mwtsyn_spark.stages.jobs import open_stages
+from mwtsyn_spark.store.runs import Run
 
 PAPER = Path(__file__).parents[1] / "conf" / "paper.toml"
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from quality import CORPORA, unseen
 
+from mwtsyn_spark.commands.train import prepare, read_corpora
 from mwtsyn_spark.config import load
 from mwtsyn_spark.evaluation.examples import concepts, id_pairs
-from mwtsyn_spark.pipeline.fingerprints import code_version
-from mwtsyn_spark.pipeline.train import prepare, read_corpora
-from mwtsyn_spark.ranking.fusion import learning, model
+from mwtsyn_spark.fusion import learning, model
+from mwtsyn_spark.store.fingerprints import code_version
 
 
 def held_out_model(data: Path, work: Path) -> Path:

@@ -10,11 +10,11 @@ import time
 
 import pyarrow.compute as pc
 
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 
 REPEATS = 3
 # It prints when the session is up, so that stopping it is not counted.
-SPARK = "from mwtsyn_spark.pipeline.session import start; s = start(); print(flush=True); s.stop()"
+SPARK = "from mwtsyn_spark.spark.session import start; s = start(); print(flush=True); s.stop()"
 
 
 def seconds(*arguments: str, until_exit: bool = True) -> float:

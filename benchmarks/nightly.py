@@ -19,9 +19,9 @@ from pathlib import Path
 from xopen import xopen
 
 from mwtsyn_spark.config import load
-from mwtsyn_spark.pipeline.run import open_stages
+from mwtsyn_spark.stages.jobs import open_stages
 
-START = "from mwtsyn_spark.pipeline.session import start; s = start(); s.range(1).count(); s.stop()"
+START = "from mwtsyn_spark.spark.session import start; s = start(); s.range(1).count(); s.stop()"
 
 
 def timed(*arguments: str) -> float:

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 import mwtsyn_spark
-from mwtsyn_spark.pipeline.grid_summary import best_windows, summary
-from mwtsyn_spark.pipeline.session import start
+from mwtsyn_spark.commands.grid_summary import best_windows, summary
+from mwtsyn_spark.spark.session import start
 
 PAPER = Path(__file__).parents[1] / "conf" / "paper.toml"
 

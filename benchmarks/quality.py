@@ -11,21 +11,21 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from mwtsyn_spark.commands.train import Corpus, prepare, read_corpora
 from mwtsyn_spark.config import load
 from mwtsyn_spark.evaluation.examples import concepts, id_pairs
 from mwtsyn_spark.evaluation.metrics import DEPTH
-from mwtsyn_spark.pipeline import fusion
-from mwtsyn_spark.pipeline.methods import METHODS
-from mwtsyn_spark.pipeline.run import open_stages
-from mwtsyn_spark.pipeline.session import start
-from mwtsyn_spark.pipeline.train import Corpus, prepare, read_corpora
+from mwtsyn_spark.fusion import learning
+from mwtsyn_spark.fusion.knowledge import Space
+from mwtsyn_spark.fusion.model import take
+from mwtsyn_spark.languages.language import Kind, language
 from mwtsyn_spark.ranking.distribution import rank_block
-from mwtsyn_spark.ranking.fusion import learning
-from mwtsyn_spark.ranking.fusion.knowledge import Space
-from mwtsyn_spark.ranking.fusion.model import take
-from mwtsyn_spark.ranking.search import nearest
-from mwtsyn_spark.text.language import Kind, language
-from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.ranking.neighbours import nearest
+from mwtsyn_spark.spark.session import start
+from mwtsyn_spark.stages import fusion_stages
+from mwtsyn_spark.stages.jobs import open_stages
+from mwtsyn_spark.stages.methods import METHODS
+from mwtsyn_spark.text.normaliser import normalise
 
 CORPORA = Path(__file__).parents[1] / "training" / "corpora.toml"
 FOLDS = 4
@@ -127,8 +127,8 @@ def baselines(corpus, lists, output, spark):
             name: METHODS[name].maker(stages, queries)(terms)
             for name in ("full-comp-sg", "semi-comp-sg")
         }
-        if fusion.encoder(stages):
-            space = Space(terms, fusion.knowledge(stages, queries))
+        if fusion_stages.encoder(stages):
+            space = Space(terms, fusion_stages.knowledge(stages, queries))
 
             def by_encoder(asked, k):
                 found = nearest(

@@ -13,7 +13,7 @@ import generated
 import pandas as pd
 from measure import mwtsyn
 
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 
 FILES = 100
 _BOUNDED = ["vectors_sg", "encoded", "ranking_fusion"]

@@ -16,11 +16,11 @@ import mwtsyn_spark
 from mwtsyn_spark.config import load
 from mwtsyn_spark.evaluation.examples import id_pairs
 from mwtsyn_spark.evaluation.metrics import References
-from mwtsyn_spark.pipeline import fusion
-from mwtsyn_spark.pipeline.run import open_stages
-from mwtsyn_spark.pipeline.stages import Stages
-from mwtsyn_spark.ranking.fusion import knowledge
-from mwtsyn_spark.ranking.fusion.retrieval import Retrieval
+from mwtsyn_spark.fusion import knowledge
+from mwtsyn_spark.fusion.retrieval import Retrieval
+from mwtsyn_spark.stages import fusion_stages
+from mwtsyn_spark.stages.corpus_stages import Stages
+from mwtsyn_spark.stages.jobs import open_stages
 from mwtsyn_spark.text.lists import read_pairs
 
 
@@ -28,7 +28,7 @@ def recall(stages: Stages, references: References) -> None:
     """The share of listed terms that still have a listed synonym after each narrowing."""
     queries, terms = references.queries, stages.terms()
     queries = queries.take(np.unique(queries.ids, return_index=True)[1])
-    known, pairs = fusion.knowledge(stages, queries), id_pairs(references)
+    known, pairs = fusion_stages.knowledge(stages, queries), id_pairs(references)
 
     def shortlisted() -> list[bool]:
         space = knowledge.Space(terms, known)

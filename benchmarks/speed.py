@@ -20,8 +20,8 @@ from held_out import held_out_model
 from measure import Cost, measure, mwtsyn
 
 from mwtsyn_spark.config import EmbeddingsConfig, load
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline.run import open_stages
+from mwtsyn_spark.stages.jobs import open_stages
+from mwtsyn_spark.store.runs import Run
 
 LARGE, REFERENCES = "en-large/corpus", "en-pubmed/synonyms.tsv"
 BASELINES = Path(__file__).with_name("baselines")

@@ -13,14 +13,14 @@ from pyspark.sql import DataFrame
 from mwtsyn_spark.arrays import Array, sum_by_key
 from mwtsyn_spark.contexts.cooccurrence import count_pairs
 from mwtsyn_spark.corpus.vocabulary import END_ID
-from mwtsyn_spark.pipeline.methods import METHODS
-from mwtsyn_spark.pipeline.stages import Stages
+from mwtsyn_spark.paper.composition import compose
 from mwtsyn_spark.ranking import distribution
-from mwtsyn_spark.ranking.composition import compose
 from mwtsyn_spark.ranking.queries import best_multiword
+from mwtsyn_spark.stages.corpus_stages import Stages
+from mwtsyn_spark.stages.methods import METHODS
 from mwtsyn_spark.terms.counts import count_terms
 from mwtsyn_spark.terms.index import pad
-from mwtsyn_spark.text.terms import empty_id
+from mwtsyn_spark.text.normaliser import empty_id
 
 _SAMPLED = 10
 """One query in this many is timed by the baseline, whose time follows their number."""

@@ -17,10 +17,10 @@ from measure import measure, mwtsyn, watch
 
 import mwtsyn_spark
 from mwtsyn_spark.config import load
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline.methods import METHODS
-from mwtsyn_spark.pipeline.run import open_stages
-from mwtsyn_spark.pipeline.session import start
+from mwtsyn_spark.spark.session import start
+from mwtsyn_spark.stages.jobs import open_stages
+from mwtsyn_spark.stages.methods import METHODS
+from mwtsyn_spark.store.runs import Run
 
 JOB = Path(__file__).parents[1] / "jobs" / "run.py"
 EXPORTS = ("solr", "elasticsearch", "skos", "tbx", "csv", "xlsx")

@@ -10,6 +10,9 @@ from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio: multiplying by it spreads nearby integers over all 64 bits."""
+
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
@@ -52,6 +55,24 @@ def matrix(column: pa.Array | pa.ChunkedArray) -> Array:
     return values.reshape(len(column), len(values) // max(len(column), 1))
 
 
+def to_key(high: Array, low: Array | int, bits: int = 32) -> Array:
+    """Two integers as one, which numpy sorts and counts far faster. `low` must fit in `bits`."""
+    return (high.astype(np.int64, copy=False) << bits) | low
+
+
+def from_key(keys: Array, bits: int = 32) -> tuple[Array, Array]:
+    return keys >> bits, low_bits(keys, bits)
+
+
+def low_bits(values: Array, bits: int) -> Array:
+    return values & ((1 << bits) - 1)
+
+
+def unordered_key(one: Array, other: Array) -> Array:
+    """The same for both orders of a pair."""
+    return to_key(np.minimum(one, other), np.maximum(one, other))
+
+
 def run_starts(*columns: Array) -> Array:
     """Where each run of equal rows begins."""
     changed = np.arange(len(columns[0])) == 0
@@ -81,7 +102,7 @@ def largest_of_each(groups: Array, k: Array, values: Array) -> Array:
     sizes = np.diff(starts, append=len(groups))
     run = np.repeat(np.arange(len(starts)), sizes)
     # Floats that are not negative have the order of their bits.
-    key = run << 32 | 0x7FFFFFFF - values.astype(np.float32).view(np.int32)
+    key = to_key(run, np.iinfo(np.int32).max - values.astype(np.float32).view(np.int32))
     bar = np.sort(key)[starts + np.minimum(k, sizes) - 1][run]
     kept, tied = key < bar, np.flatnonzero(key == bar)
     room = k - np.add.reduceat(kept, starts, dtype=np.int64)

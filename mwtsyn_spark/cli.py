@@ -8,17 +8,17 @@ from functools import partial
 from typing import Any
 
 import mwtsyn_spark
-from mwtsyn_spark import terminal
-from mwtsyn_spark.errors import InputError, JobError
-from mwtsyn_spark.masking import public
+from mwtsyn_spark.commands import terminal
+from mwtsyn_spark.exports.formats import FORMATS
+from mwtsyn_spark.io.errors import InputError, JobError
+from mwtsyn_spark.io.masking import public
+from mwtsyn_spark.languages.language import codes
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     with terminal.masked_errors():
         options = vars(_parser().parse_args(arguments))
         verb = options.pop("verb")
-        if arguments is None and verb is _lookup:  # the process is ours alone
-            sys.meta_path.insert(0, _NoPandas())
         try:
             result = verb(**options)
             # What `lookup` prints is the corpus's, where a page's query is part of its address.
@@ -34,23 +34,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-class _NoPandas:
-    """pyarrow imports pandas if it can, which would be a third of the time of a lookup."""
-
-    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
 # Each verb imports what it needs: those without Spark must start at once.
 def _run(settings: list[tuple[str, str]], **options: Any) -> str:
-    from mwtsyn_spark.pipeline.summary import summary
+    from mwtsyn_spark.commands.summary import summary
 
     return summary(mwtsyn_spark.run(settings=dict(settings), **options))
 
 
 def _grid(settings: list[tuple[str, str]], **options: Any) -> str:
-    from mwtsyn_spark.pipeline.grid_summary import summary
+    from mwtsyn_spark.commands.grid_summary import summary
 
     return summary(mwtsyn_spark.grid(settings=dict(settings), **options))
 
@@ -60,13 +52,13 @@ def _train(settings: list[tuple[str, str]], **options: Any) -> str:
 
 
 def _rollback(**options: Any) -> str:
-    from mwtsyn_spark.pipeline.rollback import describe, rollback
+    from mwtsyn_spark.commands.rollback import describe, rollback
 
     return describe(rollback(**options))
 
 
 def _lookup(**options: Any) -> str:
-    from mwtsyn_spark.thesaurus.lookup import describe, lookup
+    from mwtsyn_spark.commands.lookup import describe, lookup
 
     return "\n\n".join(map(describe, lookup(**options)))
 
@@ -80,7 +72,7 @@ def _export(**options: Any) -> str:
 
 
 def _diff(runs: list[str], everything: bool, **options: Any) -> str:
-    from mwtsyn_spark.thesaurus.changes import describe, diff
+    from mwtsyn_spark.commands.diff import describe, diff
 
     if len(runs) > 2:
         raise InputError("diff compares two runs: name at most two.")
@@ -107,7 +99,7 @@ def _setting(text: str) -> tuple[str, str]:
 def _add_job_arguments(job: argparse.ArgumentParser) -> None:
     job.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, globs or URIs")
     job.add_argument("--output", required=True, metavar="OUT", help="folder for the tables")
-    job.add_argument("--lang", type=str.lower, choices=["en", "fr"], help="default: en")
+    job.add_argument("--lang", type=str.lower, choices=codes(), help="default: en")
     _add_setting_arguments(job)
 
 
@@ -133,8 +125,7 @@ def _add_setting_arguments(job: argparse.ArgumentParser) -> None:
 
 
 def _add_export_arguments(export: argparse.ArgumentParser) -> None:
-    formats = ["solr", "elasticsearch", "skos", "tbx", "csv", "xlsx"]
-    export.add_argument("--format", required=True, type=str.lower, choices=formats)
+    export.add_argument("--format", required=True, type=str.lower, choices=FORMATS)
     pairs = export.add_mutually_exclusive_group()
     pairs.add_argument("--min-confidence", type=float, metavar="P", help="default: the run's, 0.8")
     pairs.add_argument("--accepted-only", action="store_true", help="only what a person accepted")

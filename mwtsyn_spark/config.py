@@ -3,9 +3,10 @@
 import difflib
 import tomllib
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -14,10 +15,11 @@ from pydantic import (
     ValidationError,
 )
 
-from mwtsyn_spark import storage
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.masking import public
-from mwtsyn_spark.text.decoding import decode
+from mwtsyn_spark.io import locations
+from mwtsyn_spark.io.decoding import decode
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.masking import public
+from mwtsyn_spark.languages.language import codes
 
 
 def _split_commas(value: Any) -> Any:
@@ -26,9 +28,16 @@ def _split_commas(value: Any) -> Any:
     return [item.strip(" \"'") for item in value.strip("[]").split(",") if item.strip()]
 
 
+def _known_language(code: str) -> str:
+    if code not in codes():
+        raise ValueError(f"the languages are {', '.join(codes())}")
+    return code
+
+
 Commas = BeforeValidator(_split_commas)
 # Settings are written to the manifest.
-Uri = Annotated[str, PlainSerializer(lambda uri: public(uri))]
+Uri = Annotated[str, PlainSerializer(public)]
+Lang = Annotated[str, AfterValidator(_known_language)]
 Positive = Annotated[int, Field(ge=1)]
 
 
@@ -201,7 +210,7 @@ class SparkConfig(Section):
 
 
 class Config(Section):
-    lang: Literal["en", "fr"] = Field("en", description="The corpus's language (`--lang`).")
+    lang: Lang = Field("en", description="The corpus's language (`--lang`).")
     corpus: CorpusConfig = CorpusConfig()
     vocabulary: VocabularyConfig = VocabularyConfig()
     terms: TermsConfig = TermsConfig()
@@ -227,7 +236,7 @@ def settings() -> dict[str, Any]:
     return found
 
 
-def load(file: storage.Location | None, *overrides: Mapping[str, Any]) -> Config:
+def load(file: locations.Location | None, *overrides: Mapping[str, Any]) -> Config:
     """Defaults, then the TOML file, then the dotted overrides that are not None."""
     values = _read(file) if file else {}
     values |= {key: value for some in overrides for key, value in some.items() if value is not None}
@@ -248,9 +257,9 @@ def load(file: storage.Location | None, *overrides: Mapping[str, Any]) -> Config
         raise InputError(f"Setting {key} cannot be {first['input']!r}: {first['msg']}.") from None
 
 
-def _read(file: storage.Location) -> dict[str, Any]:
+def _read(file: locations.Location) -> dict[str, Any]:
     try:
-        parsed = tomllib.loads(decode(storage.read_input(file), str(file)))
+        parsed = tomllib.loads(decode(locations.read_input(file), str(file)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not valid TOML: {error}") from None
     flat: dict[str, Any] = {}

@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.pipeline.java import BUNDLED, PREFIX, require_java
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.spark.java import BUNDLED, PREFIX, require_java
 
 
 async def install() -> None:

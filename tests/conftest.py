@@ -8,8 +8,8 @@ import samples
 from machine import machine_settings
 
 import mwtsyn_spark
-from mwtsyn_spark.pipeline.java import require_java
-from mwtsyn_spark.pipeline.session import start
+from mwtsyn_spark.spark.java import require_java
+from mwtsyn_spark.spark.session import start
 
 ROOT = Path(__file__).parents[1]
 

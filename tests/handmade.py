@@ -4,16 +4,16 @@ import numpy as np
 import pyarrow as pa
 
 from mwtsyn_spark.corpus.vocabulary import END_ID, RARE_ID, Vocabulary
+from mwtsyn_spark.languages.language import END, Kind, language
 from mwtsyn_spark.terms.index import Terms, pad
-from mwtsyn_spark.text.language import END, Kind, language
-from mwtsyn_spark.text.terms import normalise, word_hash
+from mwtsyn_spark.text.normaliser import normalise, word_hash
 
 
 def vocabulary_of(texts, lang="en"):
     keys = [END, "<rare>", *sorted({key for text in texts for key in normalise(text, lang).keys})]
     kind = np.array([language(lang).kind(key) for key in keys], np.int8)
     kind[RARE_ID] = Kind.RARE
-    shift, value = np.array([word_hash(key) for key in keys], np.uint64).T
+    shift, value = np.array([word_hash(key, lang) for key in keys], np.uint64).T
     count = np.full(len(keys), 5)
     return Vocabulary(lang, pa.array(keys), pa.array(keys), kind, count, shift, value, {})
 

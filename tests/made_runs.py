@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from mwtsyn_spark import tables
 from mwtsyn_spark.config import load
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline.concepts import build_thesaurus, take_decisions
-from mwtsyn_spark.pipeline.progress import Progress
-from mwtsyn_spark.pipeline.store import Store
-from mwtsyn_spark.storage import several
-from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.io.locations import several
+from mwtsyn_spark.spark.progress import Progress
+from mwtsyn_spark.stages.thesaurus_stages import build_thesaurus, take_decisions
+from mwtsyn_spark.store import schemas
+from mwtsyn_spark.store.runs import Run
+from mwtsyn_spark.store.tables import Store
+from mwtsyn_spark.text.normaliser import normalise
 from mwtsyn_spark.thesaurus.decision_files import read_decision_files
 from mwtsyn_spark.thesaurus.decisions import stored
 from mwtsyn_spark.thesaurus.updates import check_statuses
@@ -137,8 +137,8 @@ def _tables(pairs, lang, method, sentence, source):
         {"query": terms[key]["term"], "query_id": key, "status": "answered"} for key in ranks
     ]
     return {
-        "terms": pa.Table.from_pylist(list(terms.values()), tables.TERMS),
-        "term_counts": pa.Table.from_pylist(list(terms.values()), tables.TERM_COUNTS),
-        "queries": pa.Table.from_pylist(queries, tables.QUERIES),
-        "candidates": pa.Table.from_pylist(candidates, tables.CANDIDATES),
+        "terms": pa.Table.from_pylist(list(terms.values()), schemas.TERMS),
+        "term_counts": pa.Table.from_pylist(list(terms.values()), schemas.TERM_COUNTS),
+        "queries": pa.Table.from_pylist(queries, schemas.QUERIES),
+        "candidates": pa.Table.from_pylist(candidates, schemas.CANDIDATES),
     }

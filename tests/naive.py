@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 
+from mwtsyn_spark.languages.language import Kind, language
 from mwtsyn_spark.text.characters import tidy
-from mwtsyn_spark.text.language import Kind, language
-from mwtsyn_spark.text.terms import term_id
+from mwtsyn_spark.text.normaliser import term_id
 from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
 
 

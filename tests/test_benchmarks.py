@@ -4,7 +4,7 @@ from pathlib import Path
 import samples
 
 from mwtsyn_spark.config import load
-from mwtsyn_spark.pipeline.run import open_stages
+from mwtsyn_spark.stages.jobs import open_stages
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 

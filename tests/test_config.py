@@ -1,7 +1,7 @@
 import pytest
 
 from mwtsyn_spark.config import load
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io.errors import InputError
 
 
 def test_flags_win_over_settings_which_win_over_the_file(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 import samples
 
 from mwtsyn_spark import config
-from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.text.normaliser import normalise
 
 ROOT = Path(__file__).parents[1]
 TABLES = (ROOT / "docs" / "tables.md").read_text("utf-8")

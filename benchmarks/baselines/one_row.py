@@ -11,7 +11,7 @@ from pyspark.sql import SparkSession
 
 options, output = sys.argv[1:]
 if options == "tuned":
-    from mwtsyn_spark.pipeline.session import start
+    from mwtsyn_spark.spark.session import start
 
     spark = start()
 else:

@@ -11,11 +11,11 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mwtsyn_spark import kernels
 from mwtsyn_spark.arrays import Array, lists, pack
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
-from mwtsyn_spark.text.language import Kind
+from mwtsyn_spark.languages.language import Kind
+from mwtsyn_spark.spark import kernels
 
 _ARRAYS = pa.schema(
     {"content": pa.list_(pa.int32()), "words": pa.list_(pa.int32()), "kinds": pa.string()}

@@ -24,7 +24,7 @@ import numpy as np
 import simplemma
 from gensim.models import Word2Vec
 
-from mwtsyn_spark.text.language import language
+from mwtsyn_spark.languages.language import language
 
 Term = tuple[str, ...]
 _TOKEN = re.compile(r"\w+|[^\w\s-]")

@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark import kernels, tables
-from mwtsyn_spark.arrays import Array, sum_by_key
+from mwtsyn_spark.arrays import Array, from_key, sum_by_key, unordered_key
 from mwtsyn_spark.config import ContextsConfig
 from mwtsyn_spark.contexts.association import weights
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
-from mwtsyn_spark.text.language import Kind
+from mwtsyn_spark.languages.language import Kind
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 
 # A word and a context share one int64, the smaller id first: each pair is shuffled once.
 _PAIR_COUNTS = pa.schema({"pair": pa.int64(), "count": pa.int64()})
@@ -34,7 +35,7 @@ def count_pairs(
 
     def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
         near = pairs_in_window(word_ids(block), kind.value, config.window)
-        packed = np.concatenate([np.minimum(a, b) << 32 | np.maximum(a, b) for a, b in near])
+        packed = np.concatenate([unordered_key(a, b) for a, b in near])
         pairs, counts = np.unique(packed, return_counts=True)
         yield "pairs", pa.table({"pair": pairs, "count": counts.astype(np.int32)}), pairs
 
@@ -75,8 +76,7 @@ def cooccurrence(
 
     def kernel(block: pa.Table) -> Iterator[pa.Table]:
         labels, totals = shared.value
-        pair = block["pair"].to_numpy()
-        low, high = pair >> 32, pair & 0xFFFFFFFF
+        low, high = from_key(block["pair"].to_numpy())
         # A word near itself is seen from both of its occurrences.
         count = block["count"].to_numpy() * (1 + (low == high))
         values = {"count": count, **weights(count, totals[low], totals[high], totals.sum())}
@@ -86,4 +86,4 @@ def cooccurrence(
             yield pa.table(ids | names | {name: column[rows] for name, column in values.items()})
 
     counts = count_pairs(sentences, vocabulary, config, buckets)
-    return kernels.map_blocks(counts, kernel, tables.COOCCURRENCE, 4 << 20)
+    return kernels.map_blocks(counts, kernel, schemas.COOCCURRENCE, 4 << 20)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mwtsyn_spark.arrays import whole
-from mwtsyn_spark.masking import public_text
+from mwtsyn_spark.io.masking import public_text
 from mwtsyn_spark.text.paragraphs import LONGEST_SENTENCE, sentences
 from mwtsyn_spark.text.tokens import SEPARATOR, tokeniser
 

@@ -7,10 +7,11 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array, first_of_each, run_starts
 from mwtsyn_spark.corpus import sketches
 from mwtsyn_spark.corpus.documents import Reason
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 
 _COPIES = pa.schema({"id": pa.int64(), "exact": pa.bool_()})
 # Near-copies are about as long as each other, so a crowded band is searched only this far.
@@ -32,7 +33,7 @@ def rejected(paragraphs: DataFrame, similarity: float, buckets: int) -> DataFram
         paragraphs.join(copies, "id", "left")
         .withColumn("reason", reason)
         .where(F.col("reason").isNotNull())
-        .select(*tables.REJECTED.names)
+        .select(*schemas.REJECTED.names)
     )
 
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from mwtsyn_spark.corpus.documents import Reason
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io.errors import InputError
 
 # A corpus may have its own `train` or `decisions` folder. Our `train` is a link into `runs`.
 OUTPUT_PARTS = re.compile(
@@ -35,13 +35,14 @@ _EXPORT = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SEAL = re.compile("mwtsyn-checksum-[0-9a-f]{16}")
 
 Listing = Callable[[str], Collection[str]]
 """The names in a folder."""
 
 
 def is_export(head: str) -> bool:
-    return bool(_EXPORT.match(head))
+    return bool(_EXPORT.match(head) or _SEAL.search(head[:2000]))
 
 
 class Exclusions:

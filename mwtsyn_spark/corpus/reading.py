@@ -15,15 +15,18 @@ import pyarrow.compute as pc
 import xxhash
 from pyspark.sql import DataFrame, SparkSession
 
-from mwtsyn_spark import kernels, storage, tables
 from mwtsyn_spark.config import CorpusConfig, ReadingConfig
-from mwtsyn_spark.corpus import formats, languages, sketches
+from mwtsyn_spark.corpus import foreign, readers, sketches
 from mwtsyn_spark.corpus.analysis import analyse
 from mwtsyn_spark.corpus.documents import BAD, Document, Reason, Skipped
-from mwtsyn_spark.corpus.reports import Report, check
+from mwtsyn_spark.corpus.outcomes import Outcome, check
+from mwtsyn_spark.corpus.readers.reader import File
 from mwtsyn_spark.corpus.sources import SourceFile
 from mwtsyn_spark.corpus.streams import Source
-from mwtsyn_spark.masking import public, public_page
+from mwtsyn_spark.io import locations
+from mwtsyn_spark.io.masking import public, public_page
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 from mwtsyn_spark.text.words import lexicon
 
 _BLOCK_CHARACTERS = 4 << 20
@@ -47,12 +50,12 @@ class Row(NamedTuple):
     text: str | None = None
     lemmatised: str | None = None
     sketched: bool = False
-    report: str | None = None
+    outcome: str | None = None
     """On a file's row alone."""
 
 
-_TYPES = {"text": pa.string(), "lemmatised": pa.string(), "report": pa.string()}
-_TYPES |= {"sketched": pa.bool_()} | {field.name: field.type for field in tables.REJECTED}
+_TYPES = {"text": pa.string(), "lemmatised": pa.string(), "outcome": pa.string()}
+_TYPES |= {"sketched": pa.bool_()} | {field.name: field.type for field in schemas.REJECTED}
 _ROWS = pa.schema({name: _TYPES.get(name, pa.int64()) for name in Row._fields})
 _READ = pa.schema([*(f for f in _ROWS if f.name != "sketched"), ("sketch", pa.binary())])
 _ANALYSED = pa.schema(
@@ -103,17 +106,17 @@ def preview(files: Sequence[SourceFile], lang: str, config: CorpusConfig) -> Non
     """Refuse a small corpus that is plainly no good before Spark starts. A large one waits."""
     if len(files) > _PREVIEW_FILES or sum(file.size for file in files) > _PREVIEW_BYTES:
         return
-    reports: list[Report] = []
+    outcomes: list[Outcome] = []
     for file in files:
         reader = FileReader(file, lang, config.reading)
-        reports.append(reader.report)
+        outcomes.append(reader.outcome)
         for _ in reader:
-            sizes = [(r.characters.get(lang, 0), sum(r.characters.values())) for r in reports]
+            sizes = [(r.characters.get(lang, 0), sum(r.characters.values())) for r in outcomes]
             native, total = map(sum, zip(*sizes, strict=True))
             looks_fine = native > 10 * config.min_words and 2 * native > total
             if looks_fine or total > 4 * _PREVIEW_BYTES:
                 return
-    check(reports, lang, config)
+    check(outcomes, lang, config)
 
 
 class FileReader:
@@ -121,41 +124,41 @@ class FileReader:
 
     def __init__(self, file: SourceFile, lang: str, config: ReadingConfig) -> None:
         self.file, self.lang, self.config = file, lang, config
-        self.report = Report(file=file.name, size=file.size)
+        self.outcome = Outcome(file=file.name, size=file.size)
         self._ids = count(_hash(file.identity) >> 1)
         # Later tables hold row ids, so they are stale once the ids change.
         self._digest = xxhash.xxh3_64(file.identity.removeprefix(file.name).encode())
         self._version = file.version
 
     def __iter__(self) -> Iterator[list[Row]]:
-        report, detail = self.report, None
+        outcome, detail = self.outcome, None
         try:
             for record, document in enumerate(self._documents(), 1):
                 rows = self._rows(document, record)
                 self._digest.update(repr([(r.source, r.hash, r.reason) for r in rows]).encode())
                 yield rows
-            if not report.documents and not report.bad_records:
+            if not outcome.documents and not outcome.bad_records:
                 raise Skipped(Reason.EMPTY)
         except Skipped as error:
-            report.reason, detail = error.reason, _brief(error.detail)
-            report.problem = _problem(error.reason, detail)
-        self._digest.update(str(report.reason).encode())
-        report.digest = self._digest.intdigest()
-        row = self._row(report.file, reason=report.reason, detail=detail)
-        yield [row._replace(report=report.model_dump_json(exclude_defaults=True))]
+            outcome.reason, detail = error.reason, _brief(error.detail)
+            outcome.problem = _problem(error.reason, detail)
+        self._digest.update(str(outcome.reason).encode())
+        outcome.digest = self._digest.intdigest()
+        row = self._row(outcome.file, reason=outcome.reason, detail=detail)
+        yield [row._replace(outcome=outcome.model_dump_json(exclude_defaults=True))]
 
     def _documents(self) -> Iterator[Document]:
         if self.file.skipped:
             raise Skipped(self.file.skipped)
         try:
-            with storage.open_file(self.file.uri) as stored:
+            with locations.open_file(self.file.uri) as stored:
                 source = Source(stored)
                 try:
-                    yield from formats.documents(
-                        self.file.name, source, self.config, lexicon(self.lang)
+                    yield from readers.documents(
+                        File(self.file.name, source, self.config, lexicon(self.lang))
                     )
                 except Skipped:
-                    self.report.unread = max(1 - source.consumed / max(self.file.size, 1), 0)
+                    self.outcome.unread = max(1 - source.consumed / max(self.file.size, 1), 0)
                     raise
         except OSError as error:
             raise Skipped(Reason.UNREADABLE, error.strerror or str(error)) from None
@@ -167,28 +170,28 @@ class FileReader:
     def _row(self, source: str, **fields: Any) -> Row:
         number = next(self._ids)
         document = fields.pop("document", number)
-        return Row(number, document, self._version, self.report.file, source, **fields)
+        return Row(number, document, self._version, self.outcome.file, source, **fields)
 
     def _rows(self, document: Document, record: int) -> list[Row]:
-        report, texts = self.report, document.paragraphs
-        source = public_page(document.url) if document.url else report.file
+        outcome, texts = self.outcome, document.paragraphs
+        source = public_page(document.url) if document.url else outcome.file
         head = self._row(source, record=record, characters=sum(map(len, texts)))
         if document.reason in BAD:
-            report.bad_records += 1
-            report.problem = report.problem or _problem(document.reason, _brief(document.detail))
+            outcome.bad_records += 1
+            outcome.problem = outcome.problem or _problem(document.reason, _brief(document.detail))
         else:
-            report.documents += 1
+            outcome.documents += 1
         if not texts:
             return [
                 head._replace(
                     reason=document.reason or Reason.NO_TEXT, detail=_brief(document.detail)
                 )
             ]
-        codes = languages.foreign(texts, lexicon(self.lang))
+        codes = foreign.foreign(texts, lexicon(self.lang))
         for text, code in zip(texts, codes, strict=True):
             key = code or self.lang
-            report.characters[key] = report.characters.get(key, 0) + len(text)
-            report.words += 0 if code else text.count(" ") + 1
+            outcome.characters[key] = outcome.characters.get(key, 0) + len(text)
+            outcome.words += 0 if code else text.count(" ") + 1
         if all(codes):
             commonest = Counter(codes).most_common(1)[0][0]
             return [head._replace(reason=Reason.FOREIGN, detail=commonest)]

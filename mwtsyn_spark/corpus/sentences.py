@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 import xxhash
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark import kernels
 from mwtsyn_spark.arrays import Array, pack, unpack
 from mwtsyn_spark.corpus.analysis import split_keys, split_sentences
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
+from mwtsyn_spark.spark import kernels
 
 # `words` holds packed int32 ids, END_ID last.
 SENTENCES = pa.schema(

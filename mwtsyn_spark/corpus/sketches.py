@@ -6,17 +6,22 @@ import pyarrow.compute as pc
 import xxhash
 
 from mwtsyn_spark import arrays
-from mwtsyn_spark.arrays import Array, whole
+from mwtsyn_spark.arrays import MIXER, Array, whole
 
 FEWEST_WORDS = 50
 """A shorter text has no sketch: it is a duplicate only when it is the same."""
 
-BANDS, _BINS, _RUN = 4, 120, 5
+_RUN = 5
+"""Words in a run: unrelated texts seldom share five in a row, and one edit spoils only five."""
+_BINS = 120
+"""They estimate a share of 0.85 to within about 0.03: the root of 0.85 * 0.15 / 120."""
+BANDS, _HASHES_IN_BAND = 4, 3
+"""Only texts that agree on a whole band are compared, and each band is one more row to shuffle.
+With a share s in common, that happens 1 - (1 - s**3)**4 of the time: 98% at 0.85, 3% at 0.2."""
 SKETCH = np.dtype([("bands", "<u8", BANDS), ("bins", "u1", _BINS)])
 """Near-copies share a band. Each bin holds a byte of its least hash, or 0 if it is empty."""
 
 _EMPTY = np.iinfo(np.uint32).max
-_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 def runs(texts: pa.ChunkedArray) -> tuple[Array, Array, Array]:
@@ -29,7 +34,7 @@ def runs(texts: pa.ChunkedArray) -> tuple[Array, Array, Array]:
     count = max(len(word) - _RUN + 1, 0)
     run = np.zeros(count, np.uint64)
     for shift in range(_RUN):
-        run = (run + word[shift : shift + count]) * _ODD
+        run = (run + word[shift : shift + count]) * MIXER
     return run, row[:count], row[_RUN - 1 :]
 
 
@@ -46,9 +51,13 @@ def sketch(run: Array, first: Array, last: Array, wanted: Array) -> pa.Array:
     np.minimum.at(least.ravel(), slots, (high // np.uint64(_BINS)).astype(np.uint32))
     sketches = np.empty(len(least), SKETCH)
     sketches["bins"] = np.where(least == _EMPTY, 0, least % 255 + 1)
-    # Three hashes a band, each the least of ten bins, so that a short text leaves none empty.
-    coarse = least.reshape(-1, BANDS, 3, _BINS // BANDS // 3).min(axis=3).astype(np.uint64)
-    sketches["bands"] = ((coarse[..., 0] * _ODD + coarse[..., 1]) * _ODD + coarse[..., 2]) * _ODD
+    # Each hash of a band is the least of ten bins, so that a short text leaves none empty.
+    coarse = (
+        least.reshape(len(least), BANDS, _HASHES_IN_BAND, _BINS // BANDS // _HASHES_IN_BAND)
+        .min(axis=3)
+        .astype(np.uint64)
+    )
+    sketches["bands"] = ((coarse[..., 0] * MIXER + coarse[..., 1]) * MIXER + coarse[..., 2]) * MIXER
     packed = arrays.pack(sketches.view(np.uint8), np.full(len(least), SKETCH.itemsize))
     return packed.take(pa.array(place, mask=~wanted))
 

@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 import xxhash
 from pyarrow import fs
 
-from mwtsyn_spark import storage, web
 from mwtsyn_spark.corpus.documents import Reason, Skipped
 from mwtsyn_spark.corpus.exclusions import OUTPUT_PARTS, Exclusions
 from mwtsyn_spark.corpus.streams import Source, decompressed
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.masking import public
-from mwtsyn_spark.text.decoding import decoded
+from mwtsyn_spark.io import locations, web
+from mwtsyn_spark.io.decoding import decoded
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.masking import public
 
 _ARCHIVE = re.compile(r"\S+\.(warc|wet|jsonl?|parquet)(\.(gz|bz2|xz|zst))?")
 _VERSION_CONTROL = (".git", ".hg", ".svn")
@@ -61,10 +61,10 @@ class SourceFile:
 
 
 def list_files(
-    inputs: Iterable[storage.Location],
+    inputs: Iterable[locations.Location],
     output: str,
     base_url: str | None = None,
-    lists: Collection[storage.Location] = (),
+    lists: Collection[locations.Location] = (),
 ) -> list[SourceFile]:
     """Every file but our own output. A skipped folder is one entry, and so is each of `lists`."""
     names = [os.fspath(name) for name in inputs]
@@ -76,7 +76,7 @@ def list_files(
     if not found:
         raise InputError(f"There are no files in {', '.join(names) or 'the input'}.")
     given = set(map(_real, lists)) - set(map(_real, names))
-    given_names = {os.path.basename(storage.absolute(path)) for path in [*lists, *given]}
+    given_names = {os.path.basename(locations.absolute(path)) for path in [*lists, *given]}
     return [
         SourceFile(file.uri, skipped=Reason.LIST, stored=listed_bytes([file]))
         if os.path.basename(file.uri) in given_names and _real(file.uri) in given
@@ -90,9 +90,9 @@ def listed_bytes(files: Iterable[SourceFile]) -> int:
     return sum(file.size if file.stored is None else file.stored for file in files)
 
 
-def _real(location: storage.Location) -> str:
-    path = storage.absolute(location)
-    return os.path.realpath(path) if storage.is_local(path) else path
+def _real(location: locations.Location) -> str:
+    path = locations.absolute(location)
+    return os.path.realpath(path) if locations.is_local(path) else path
 
 
 def is_path_list(head: str) -> bool:
@@ -104,8 +104,8 @@ def is_path_list(head: str) -> bool:
 def _expand(name: str, output: str, base_url: str | None) -> Iterator[SourceFile]:
     if not name.strip():
         raise InputError("An input path is empty.")
-    uri = storage.absolute(name)
-    matches = _on_disk(uri, output) if storage.is_local(uri) else _remote(uri, output)
+    uri = locations.absolute(name)
+    matches = _on_disk(uri, output) if locations.is_local(uri) else _remote(uri, output)
     if matches is None:
         raise InputError(f"No such file or folder: {name}")
     for file in matches:
@@ -157,7 +157,7 @@ def _on_disk(path: str, output: str) -> list[SourceFile] | None:
 
 
 def _remote(uri: str, output: str) -> list[SourceFile] | None:
-    if storage.is_web(uri):
+    if locations.is_web(uri):
         return [_on_the_web(uri)]
     try:
         found = _inside(uri)
@@ -184,7 +184,7 @@ def _on_the_web(url: str) -> SourceFile:
 def _exclusions(uri: str, is_pattern: bool) -> Exclusions:
     def names(folder: str) -> list[str]:
         try:
-            return [entry.name for entry in storage.entries(folder)]
+            return [entry.name for entry in locations.entries(folder)]
         except OSError:  # a folder above the input need not be ours to list
             return []
 
@@ -211,7 +211,7 @@ def _before_wildcards(pattern: str) -> str:
 
 
 def _inside(uri: str) -> list[SourceFile] | None:
-    system, path = storage.resolve(uri)
+    system, path = locations.resolve(uri)
     info = system.get_file_info(path)
     if info.type == fs.FileType.NotFound:
         return None
@@ -235,7 +235,7 @@ def _glob_pattern(pattern: str) -> str:
 def _listed(file: SourceFile, base_url: str | None) -> list[SourceFile]:
     """The files that a path list names. None, if the file is no such list."""
     try:
-        with storage.open_file(file.uri) as stored:
+        with locations.open_file(file.uri) as stored:
             stream = decompressed(Source(stored), _LONGEST_LIST)
             if not is_path_list(decoded(stream.peek())):
                 return []
@@ -251,21 +251,21 @@ def _listed(file: SourceFile, base_url: str | None) -> list[SourceFile]:
             f"{file.name} is a list of paths, not an archive. Say what they are relative to, "
             "as in --base-url https://data.commoncrawl.org/"
         )
-    base = storage.absolute(base_url or "")
+    base = locations.absolute(base_url or "")
     uris = [path if "://" in path else f"{base}/{path.lstrip('/')}" for path in paths]
-    return _entries([storage.absolute(uri) for uri in uris])
+    return _entries([locations.absolute(uri) for uri in uris])
 
 
 def _entries(uris: list[str]) -> list[SourceFile]:
     """A crawl's published archives never change, and asking for each would burden its server."""
-    listable = (uri for uri in uris if not storage.is_local(uri) and not storage.is_web(uri))
+    listable = (uri for uri in uris if not locations.is_local(uri) and not locations.is_web(uri))
     stamps: dict[str, str] = {}
     for folder in {uri.rpartition("/")[0] for uri in listable}:
         with suppress(OSError):  # reading its files will fail too, and say why
-            stamps |= {f"{folder}/{entry.name}": repr(entry) for entry in storage.entries(folder)}
+            stamps |= {f"{folder}/{entry.name}": repr(entry) for entry in locations.entries(folder)}
 
     def entry(uri: str) -> SourceFile:
-        if not storage.is_local(uri):
+        if not locations.is_local(uri):
             return SourceFile(uri, _USUAL_ARCHIVE, stamp=stamps.get(uri, ""))
         status = os.stat(uri) if os.path.isfile(uri) else None
         return SourceFile(uri, status.st_size, status.st_mtime_ns) if status else SourceFile(uri)

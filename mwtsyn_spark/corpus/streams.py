@@ -1,13 +1,15 @@
 """A file's bytes, decompressed, in bounded pieces."""
 
+import codecs
 import io
 import zlib
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from xopen import xopen
 
 from mwtsyn_spark.corpus.documents import Reason, Skipped
+from mwtsyn_spark.io.decoding import encoding_of
 
 SAMPLE_BYTES = 1 << 18
 """What `peek` returns of a stream, for telling its format and encoding."""
@@ -27,6 +29,8 @@ class Source(io.RawIOBase):
 
     def __init__(self, file: BinaryIO) -> None:
         self.file, self.consumed = file, 0
+        self.start = b""
+        """The first bytes as they are stored."""
 
     def readable(self) -> bool:
         return True
@@ -37,13 +41,30 @@ class Source(io.RawIOBase):
         except Exception as error:  # each file system has errors of its own
             raise Skipped(Reason.UNREADABLE, str(error)) from None
         buffer[: len(data)] = data
-        self.consumed += len(data)
+        self.consumed, self.start = self.consumed + len(data), self.start or data[:8]
         return len(data)
 
 
 def decompressed(source: Source, free_bytes: int, is_warc: bool = False) -> io.BufferedReader:
     """Past `free_bytes`, a stream that expands as no text does is given up."""
     return io.BufferedReader(_Joined(_bounded(source, free_bytes, is_warc)), SAMPLE_BYTES)
+
+
+def as_text(stream: io.BufferedReader) -> TextIO:
+    """For a stream that starts in plain ASCII: its encoding shows only at its first accent."""
+
+    def in_utf8() -> Iterator[bytes | Exception]:
+        decoder = None
+        try:
+            while data := stream.read1(SAMPLE_BYTES):
+                if not decoder and not data.isascii():
+                    data += stream.read1(_CHUNK)  # that character may be cut
+                    decoder = codecs.getincrementaldecoder(encoding_of(data) or "utf-8")("replace")
+                yield decoder.decode(data).encode() if decoder else data
+        except Skipped as error:
+            yield error
+
+    return io.TextIOWrapper(io.BufferedReader(_Joined(in_utf8())), "utf-8")
 
 
 def _bounded(source: Source, free_bytes: int, is_warc: bool) -> Iterator[bytes | Exception]:

@@ -9,14 +9,16 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
-from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array, whole
+from mwtsyn_spark.arrays import Array, from_key, to_key, whole
 from mwtsyn_spark.config import VocabularyConfig
 from mwtsyn_spark.corpus.analysis import split_keys, split_sentences, split_tokens
-from mwtsyn_spark.text.language import END, Kind, language
-from mwtsyn_spark.text.terms import word_hash
+from mwtsyn_spark.languages.language import END, Kind, language
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.text.normaliser import word_hash
 
 END_ID, RARE_ID = 0, 1
+WORD_BITS = 24
+"""Enough for twice the most words or terms that the settings allow."""
 
 # Counts that stand in for a part-of-speech tagger: a verb is followed by articles, a noun ends
 # phrases, an adjective leans on its neighbour.
@@ -70,6 +72,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.kind)
 
+    def strongest_habit(self, habit: str, words: Array) -> Array:
+        """Among each row's words."""
+        return (self.habits[habit][words] * (words != END_ID)).max(axis=1)
+
     def ids(self, keys: pa.Array) -> Array:
         return pc.index_in(keys, value_set=self.keys).fill_null(RARE_ID).to_numpy()
 
@@ -104,7 +110,7 @@ def number_words(counts: DataFrame, lang: str, config: VocabularyConfig) -> tupl
     keys = table["key"].to_pylist()
     kind = _kinds(keys, lang)
     kind[RARE_ID] = Kind.RARE
-    shift, value = np.array([word_hash(key) for key in keys], np.uint64).view(np.int64).T
+    shift, value = np.array([word_hash(key, lang) for key in keys], np.uint64).view(np.int64).T
     word_id = np.arange(len(keys), dtype=np.int32)
     columns = dict(zip(table.column_names, table.columns, strict=True))
     columns["word"] = _distinct_labels(table)
@@ -129,10 +135,11 @@ def _count_block(block: pa.Table, lang: str) -> pa.Table:
     key, token = keys.indices.to_numpy(), tokens.indices.to_numpy()
     kind = _kinds(keys.dictionary.to_pylist(), lang)[key]
     before, after = np.roll(kind, 1), np.roll(kind, -1)
-    pairs = pa.array(key.astype(np.int64) << 32 | token).dictionary_encode()
+    pairs = pa.array(to_key(key, token)).dictionary_encode()
     pair, distinct = pairs.indices.to_numpy(), pairs.dictionary.to_numpy()
-    key_of = keys.dictionary.take(distinct >> 32)
-    written = pc.utf8_rtrim(tokens.dictionary.take(distinct & 0xFFFFFFFF), " -")
+    key_code, token_code = from_key(distinct)
+    key_of = keys.dictionary.take(key_code)
+    written = pc.utf8_rtrim(tokens.dictionary.take(token_code), " -")
     capital = pc.utf8_is_upper(pc.utf8_slice_codeunits(written, 0, 1)).to_numpy(False)
     habits = {
         "count": np.ones(len(pair), bool),

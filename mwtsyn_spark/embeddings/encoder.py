@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,12 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
-from mwtsyn_spark import kernels
 from mwtsyn_spark.arrays import Array, pack, unpack
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.spark import kernels
 
-DEFAULT = "Xenova/all-MiniLM-L6-v2"
 # The weights that the shipped ranker was trained with.
-_REVISIONS = {DEFAULT: "751bff37182d3f1213fa05d7196b954e230abad9"}
+_REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
 ENCODED = pa.schema({"row": pa.int64(), "vector": pa.binary()})
 
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -54,10 +53,9 @@ class Encoder:
         import tokenizers
 
         onnxruntime.disable_telemetry_events()  # in case our caller imported it first
+        # One thread, as Spark shares out the cores.
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = (
-            1  # Spark shares out the cores
-        )
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
         session = onnxruntime.InferenceSession(self.network, options, ["CPUExecutionProvider"])
         return session, tokenizers.Tokenizer.from_str(self.tokenizer.decode()).compile()
@@ -94,8 +92,7 @@ def fetch(name: str) -> Encoder:
             files = network, folder / "tokenizer.json"
         else:
             files = _download(name, _NETWORKS[0]), _download(name, "tokenizer.json")
-        encoder = Encoder(name, *(file.read_bytes() for file in files))
-        encoder(["wind farm"])
+        encoder = _tried(Encoder(name, *(file.read_bytes() for file in files)))
     except Exception as error:  # the hub, the disk and ONNX Runtime each have errors of their own
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
@@ -103,6 +100,12 @@ def fetch(name: str) -> Encoder:
             "that holds model.onnx and tokenizer.json, with --set ranking.encoder=FOLDER, or rank "
             "from the corpus alone, with --set ranking.encoder=none."
         ) from None
+    return encoder
+
+
+@lru_cache(1)  # a job checks its encoder at the start, and asks for it again later
+def _tried(encoder: Encoder) -> Encoder:
+    encoder(["wind farm"])
     return encoder
 
 

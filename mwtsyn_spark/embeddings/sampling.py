@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark import kernels
-from mwtsyn_spark.arrays import Array, pack
+from mwtsyn_spark.arrays import Array, low_bits, pack
 from mwtsyn_spark.config import EmbeddingsConfig
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
-from mwtsyn_spark.embeddings.phrases import INSIDE, Phrasing
-from mwtsyn_spark.text.language import Kind
+from mwtsyn_spark.embeddings.phrasing import INSIDE, Phrasing
+from mwtsyn_spark.languages.language import Kind
+from mwtsyn_spark.spark import kernels
 
 FEWEST_EPOCHS = 2
 
@@ -80,6 +80,7 @@ def _prioritise(block: pa.Table, kind: Array, count: Array) -> tuple[Array, Arra
     # A word seen once gets no vector, so it earns its sentence nothing.
     need = np.where(count > 1, 1 / np.maximum(count, 1) ** 0.75, 0)
     worth = np.bincount(sentence, need[words]) / np.maximum(sizes, 1) + 1e-9
-    draw = ((block["hash"].to_numpy() & 0xFFFFFF) + 1) / (1 << 24)
+    draw = (low_bits(block["hash"].to_numpy(), 24) + 1) / (1 << 24)
+    # draw / worth lies between 2**-24 and 2**32, and those 56 octaves are spread over the levels.
     level = (np.log2(draw / worth) + 24) * (_LEVELS / 56)
     return words, sizes, np.clip(level, 0, _LEVELS - 1).astype(np.int64)

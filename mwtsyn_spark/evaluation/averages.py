@@ -4,13 +4,13 @@ from statistics import stdev
 
 import pyarrow as pa
 
-from mwtsyn_spark import tables
 from mwtsyn_spark.evaluation.metrics import best_ranks, by_length, by_training, metrics
+from mwtsyn_spark.store import schemas
 
 
 def figures(ranks: pa.Table, schema: pa.Schema) -> pa.Table:
     """A row per method, protocol and as much of the cell as `schema` has: seeds are averaged."""
-    keys = [name for name in ("method", "protocol", *tables.CELL.names) if name in schema.names]
+    keys = [name for name in ("method", "protocol", *schemas.CELL.names) if name in schema.names]
     rows = []
     for labels, group in _groups(ranks, keys):
         has_seeds = "seed" in ranks.column_names

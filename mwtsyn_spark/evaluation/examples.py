@@ -8,13 +8,13 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from mwtsyn_spark import storage
 from mwtsyn_spark.arrays import Array
-from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.evaluation.metrics import References
-from mwtsyn_spark.ranking.distribution import BLOCK
-from mwtsyn_spark.ranking.fusion import learning, model
-from mwtsyn_spark.ranking.fusion.ranker import Examiner
+from mwtsyn_spark.fusion import learning, model
+from mwtsyn_spark.fusion.ranker import Examiner
+from mwtsyn_spark.io import locations
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.ranking.distribution import blocks_of
 from mwtsyn_spark.terms.index import Terms
 from mwtsyn_spark.text.lists import read_rows
 
@@ -56,31 +56,28 @@ class Lists:
 
     @property
     def queries(self) -> Terms:
-        queries = self.synonyms.queries.join(self.acronyms.queries).join(self.judged.queries)
-        return queries.take(np.unique(queries.ids, return_index=True)[1])
+        return self.synonyms.queries.join(self.acronyms.queries).join(self.judged.queries).by_id()
 
 
-def read_verdicts(file: storage.Location) -> dict[Pair, int]:
+def read_verdicts(file: locations.Location) -> dict[Pair, int]:
     """Lines of a term, a candidate, and what the candidate is to the term."""
     verdicts, headers = {}, 0
     for line, row in read_rows(file):
         cells = [cell for cell in row if cell]
         if len(cells) >= 3 and cells[2].lower() in VERDICTS:
             verdicts[cells[0], cells[1]] = VERDICTS[cells[2].lower()]
-        elif verdicts or (
-            len(cells) > 1 and (headers := headers + 1) > 1
-        ):  # a title and one header pass
+            continue
+        headers += len(cells) > 1
+        if verdicts or headers > 1:  # above the first verdict, a title and one header pass
             raise InputError(
-                f"{file}, line {line}: expected a term, a candidate, "
-                f"and one of {', '.join(VERDICTS)}."
+                f"{file}, {line}: expected a term, a candidate, and one of {', '.join(VERDICTS)}."
             )
     return verdicts
 
 
 def examples(examine: Examiner, lists: Lists) -> pd.DataFrame:
     queries, parts = lists.queries, []
-    for start in range(0, len(queries), BLOCK):
-        block = queries.take(np.arange(start, min(start + BLOCK, len(queries))))
+    for block in map(queries.take, blocks_of(queries)):
         query, row, evidence = examine(block)
         ids = {"query_id": block.ids[query], "candidate_id": examine.space.terms.ids[row]}
         parts.append(pd.DataFrame(ids | evidence))

@@ -14,12 +14,13 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
-from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
 from mwtsyn_spark.evaluation.metrics import DEPTH, References, reference_ranks
 from mwtsyn_spark.evaluation.seen import seen_pairs
-from mwtsyn_spark.ranking.distribution import BLOCK, Maker, rank_block
+from mwtsyn_spark.ranking.distribution import Maker, blocks_of, rank_block
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 from mwtsyn_spark.terms.index import Terms
 
 NAMES = ("paper", "open")
@@ -45,8 +46,7 @@ class Protocol:
         parts = []
         for queries, candidates in self.contests:
             ranker = make(candidates)
-            for start in range(0, len(queries), BLOCK):
-                block = queries.take(np.arange(start, min(start + BLOCK, len(queries))))
+            for block in map(queries.take, blocks_of(queries)):
                 parts.append(rank_block(ranker, block, candidates, np.full(len(block), DEPTH)))
         return pa.concat_tables(parts)
 
@@ -59,9 +59,9 @@ class Protocol:
         pairs = zip(ranks["query"].to_pylist(), ranks["synonym"].to_pylist(), strict=True)
         seen = [None] * len(ranks) if trained is None else seen_pairs(pairs, trained, self.lang)
         ranks = ranks.append_column("trained_on", pa.array(seen, pa.bool_()))
-        for name in ("method", "protocol", *tables.CELL.names):
+        for name in ("method", "protocol", *schemas.CELL.names):
             value = self.name if name == "protocol" else labels.get(name)
-            field = tables.GRID_RANKS.field(name)
+            field = schemas.GRID_RANKS.field(name)
             ranks = ranks.append_column(field, pa.repeat(pa.scalar(value, field.type), len(ranks)))
         return ranks
 
@@ -73,11 +73,11 @@ def define(
         return (some.content(vocabulary) != END_ID).sum(axis=1)
 
     same_length = length(references.queries) == length(references.synonyms)
-    queries = _by_id(references.queries)
+    queries = references.queries.by_id()
     if name == "open":
         return Protocol(name, vocabulary.lang, references, same_length, terms, [(queries, terms)])
     # In the order of their ids, so that a tie says nothing about frequency either.
-    pool = _by_id(terms.take(np.flatnonzero(terms.frequency >= floor)).join(references.synonyms))
+    pool = terms.take(np.flatnonzero(terms.frequency >= floor)).join(references.synonyms).by_id()
     varies = np.isin(queries.ids, references.queries.ids[~same_length])
     wanted, offered = np.where(varies, _ANY_LENGTH, length(queries)), length(pool)
     contests = [
@@ -105,8 +105,4 @@ def evaluate(
             for protocol in protocols:
                 yield protocol.locate(protocol.rank(make), labels)
 
-    return kernels.map_tasks(spark, len(groups), len(groups), kernel, tables.GRID_RANKS)
-
-
-def _by_id(terms: Terms) -> Terms:
-    return terms.take(np.unique(terms.ids, return_index=True)[1])
+    return kernels.map_tasks(spark, len(groups), len(groups), kernel, schemas.GRID_RANKS)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import xxhash
 
-from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.text.normaliser import normalise
 
 
 def marks(terms: Iterable[str], lang: str) -> set[str]:

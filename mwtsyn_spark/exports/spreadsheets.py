@@ -1,23 +1,21 @@
-"""Pairs as CSV or xlsx, with an empty `decision` column to fill in."""
+"""Pairs as the rows of a spreadsheet, with an empty `decision` column to fill in."""
 
-import csv
-import io
-import zipfile
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
-import xlsxwriter
 
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.exports import seals
-from mwtsyn_spark.exports.suggestions import suggestions
-from mwtsyn_spark.thesaurus.decisions import ACCEPTED, Pair, pair
-from mwtsyn_spark.thesaurus.printing import printable, short_source
-from mwtsyn_spark.thesaurus.sheets import as_text
-from mwtsyn_spark.thesaurus.terms import Term, read_terms
-from mwtsyn_spark.thesaurus.thesaurus import SUGGESTED, Thesaurus
+from mwtsyn_spark.exports.exporter import Exported, Request
+from mwtsyn_spark.exports.suggestions import choose_method, suggestions
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED, Pair, pair
+from mwtsyn_spark.thesaurus.printing import count, printable, short_source
+from mwtsyn_spark.thesaurus.synonyms import CONFIDENT, SUGGESTED, Thesaurus
+from mwtsyn_spark.thesaurus.wording import Term, read_terms
 
 MAX_ROWS = 1_048_575
+_TOP = 5
 
 # With the width of each in a workbook.
 COLUMNS = {
@@ -42,7 +40,22 @@ COLUMNS = {
 Row = dict[str, Any]
 
 
-def pairs(thesaurus: Thesaurus, method: str, top: int, accepted_only: bool) -> list[Row]:
+def export_pairs(request: Request, encode: Callable[[list[Row]], bytes]) -> Exported:
+    run, top = request.thesaurus.run, _TOP if request.top is None else request.top
+    rows = _pairs(request.thesaurus, choose_method(run, request.method), top, request.accepted_only)
+    statuses = Counter(row["status"] for row in rows)
+    counts = {status: statuses[status] for status in (ACCEPTED, REJECTED, CONFIDENT, SUGGESTED)}
+    tally = ", ".join(f"{number:,} {status}" for status, number in counts.items())
+    lines = [
+        f"Wrote {count(len(rows), 'pair')} to {request.to}: {tally}.",
+        "Write accept or reject in the `decision` column, then pass the file as --decisions.",
+    ]
+    if top < (kept := run.manifest["settings"]["ranking"]["top"]) and not request.accepted_only:
+        lines.append(f"Suggestions stop at rank {top}. For all of them: --top {kept}.")
+    return Exported(encode(rows), {"pairs": len(rows), **counts}, lines)
+
+
+def _pairs(thesaurus: Thesaurus, method: str, top: int, accepted_only: bool) -> list[Row]:
     """Each pair once: the decided, the confident, and each term's best `top`."""
     listed = suggestions(thesaurus, method)
     keys = map(pair, listed["query_id"].to_pylist(), listed["candidate_id"].to_pylist())
@@ -88,39 +101,3 @@ def _cell(value: Any) -> Any:
     if isinstance(value, str):
         return printable(value)
     return round(value, 3) if isinstance(value, float) else value
-
-
-def to_csv(rows: list[Row]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    # CSV has no remarks, so the seal takes a cell: the first row's, or else the header's.
-    writer.writerow([*COLUMNS, "checksum" if rows else seals.PLACE])
-    for at, row in enumerate(rows):
-        cells = (as_text(cell) if isinstance(cell, str) else cell for cell in row.values())
-        writer.writerow([*cells, "" if at else seals.PLACE])
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
-
-
-def to_xlsx(rows: list[Row]) -> bytes:
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet("Pairs")
-        to_fill, at = book.add_format({"bg_color": "#FFF8DC"}), list(COLUMNS).index("decision")
-        for column, width in enumerate(COLUMNS.values()):
-            sheet.set_column(column, column, width, to_fill if column == at else None)
-        sheet.write_row(0, 0, COLUMNS, book.add_format({"bold": True, "bottom": 1}))
-        for line, row in enumerate(rows, 1):
-            for column, cell in enumerate(row.values()):
-                # Never `write`, which makes formulas and links of some strings. Even
-                # `write_string` takes <r>...</r> for its own markup.
-                if cell and isinstance(cell, str):
-                    sheet.write_string(line, column, cell + " " * cell.endswith("</r>"))
-                elif isinstance(cell, int | float):
-                    sheet.write_number(line, column, cell)
-        choices = {"validate": "list", "source": ["accept", "reject", "undecided"]}
-        sheet.data_validation(1, at, MAX_ROWS, at, choices | {"show_error": False})
-        sheet.autofilter(0, 0, len(rows), len(COLUMNS) - 1)
-        sheet.freeze_panes(1, at + 1)
-    with zipfile.ZipFile(data, "a") as archive:
-        archive.comment = seals.PLACE.encode()
-    return data.getvalue()

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mwtsyn_spark import tables
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.storage import Location, several
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.locations import Location, several
+from mwtsyn_spark.store import schemas
+from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.decision_files import read_decision_files
 from mwtsyn_spark.thesaurus.decisions import UNDECIDED, Decision, pair, stored
 from mwtsyn_spark.thesaurus.notices import describe_update
-from mwtsyn_spark.thesaurus.thesaurus import Thesaurus
+from mwtsyn_spark.thesaurus.synonyms import Thesaurus
 from mwtsyn_spark.thesaurus.updates import check_statuses, update
 
 
@@ -43,8 +43,8 @@ def suggestions(thesaurus: Thesaurus, method: str) -> pa.Table:
     without a rank, so that every decision can be seen and undone.
     """
     run = thesaurus.run
-    rows = run.read("candidates", tables.CANDIDATES.names, pc.field("method") == method)
-    rows = pa.concat_tables([rows.cast(tables.CANDIDATES), _unlisted(thesaurus, rows)])
+    rows = run.read("candidates", schemas.CANDIDATES.names, pc.field("method") == method)
+    rows = pa.concat_tables([rows.cast(schemas.CANDIDATES), _unlisted(thesaurus, rows)])
     asked = run.read("queries", ["query_id"])["query_id"]
     best = rows.group_by("query_id").aggregate([("confidence", "max")])
     order = pa.table(
@@ -82,4 +82,4 @@ def _unlisted(thesaurus: Thesaurus, rows: pa.Table) -> pa.Table:
         for key, (one, other) in wanted.items()
         if key not in listed
     ]
-    return pa.Table.from_pylist(unlisted, tables.CANDIDATES)
+    return pa.Table.from_pylist(unlisted, schemas.CANDIDATES)

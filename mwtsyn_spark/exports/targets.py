@@ -3,12 +3,12 @@
 import os
 from dataclasses import dataclass
 
-from mwtsyn_spark import storage
-from mwtsyn_spark.errors import InputError
 from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.unsealed import is_as_released
-from mwtsyn_spark.masking import public
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.io import locations
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.masking import public
+from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.decision_files import holds_decisions
 
 
@@ -21,21 +21,21 @@ class Written:
         return public("\n".join(self.lines))
 
 
-def write(target: storage.Location, data: bytes, force: bool, run: Run | None = None) -> None:
+def write(target: locations.Location, data: bytes, force: bool, run: Run | None = None) -> None:
     """All or nothing, and sealed. `run` is the one that the data comes from."""
     check(target, force, run)
     try:
-        storage.write(_place(target), seals.sealed(data))
+        locations.write(_place(target), seals.sealed(data))
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error}") from None
 
 
-def check(target: storage.Location, force: bool, run: Run | None = None) -> None:
+def check(target: locations.Location, force: bool, run: Run | None = None) -> None:
     """Refuses to replace anyone's work. Not even `force` replaces decisions."""
-    if storage.is_web(str(target)) or (os.path.exists(target) and not os.path.isfile(target)):
+    if locations.is_web(str(target)) or (os.path.exists(target) and not os.path.isfile(target)):
         raise InputError(f"{target} is not a plain file. Give --to a file's name.")
     try:
-        present = storage.read(target)
+        present = locations.read(target)
     except FileNotFoundError:
         return
     except OSError as error:
@@ -53,6 +53,6 @@ def check(target: storage.Location, force: bool, run: Run | None = None) -> None
         )
 
 
-def _place(target: storage.Location) -> storage.Location:
+def _place(target: locations.Location) -> locations.Location:
     # Writing is a rename, which would replace a link, or a device like /dev/stdout.
-    return os.path.realpath(storage.absolute(target)) if storage.is_local(target) else target
+    return os.path.realpath(locations.absolute(target)) if locations.is_local(target) else target

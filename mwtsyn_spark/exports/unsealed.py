@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from lxml import etree
 from rdflib import Graph
 
-from mwtsyn_spark.outputs import DamagedTable, Run, kept_runs
-from mwtsyn_spark.tables import SAME_THING
+from mwtsyn_spark.store.runs import DamagedTable, Run, kept_runs
+from mwtsyn_spark.store.schemas import SAME_THING
 from mwtsyn_spark.thesaurus.decisions import pair, stored
-from mwtsyn_spark.thesaurus.terms import resolve
+from mwtsyn_spark.thesaurus.wording import resolve
 
 _SOLR = "# Written by mwtsyn. Use with synonym_graph, at search time.\n"
 _TITLE = "Synonyms found by mwtsyn"

@@ -1,1 +1,1 @@
-"""The methods that rank a query's candidates."""
+"""What all methods share: queries, nearest neighbours, and ranking in Spark tasks."""

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
-from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array, place_in_run
-from mwtsyn_spark.ranking.search import Explained, Scored
+from mwtsyn_spark.ranking.neighbours import Explained, Scored
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 from mwtsyn_spark.terms.index import Terms
 
 # Fixed, so that floating-point sums do not depend on the number of tasks.
@@ -20,6 +21,11 @@ Ranker = Callable[[Terms, int], Scored | Explained]
 
 Maker = Callable[[Terms], Ranker]
 """Builds the ranker of some candidates. It travels to the tasks, so it must pickle."""
+
+
+def blocks_of(queries: Terms) -> list[Array]:
+    rows = np.arange(len(queries))
+    return [rows[start : start + BLOCK] for start in rows[::BLOCK]]
 
 
 def rank_block(ranker: Ranker, queries: Terms, candidates: Terms, depth: Array) -> pa.Table:
@@ -57,17 +63,17 @@ def rank(
     """`make` is broadcast with the vectors that it holds, and builds the ranker in each task."""
     shared = spark.sparkContext.broadcast((make, queries, candidates, depth))
 
-    def kernel(blocks: list[int]) -> Iterator[pa.Table]:
+    def kernel(numbers: list[int]) -> Iterator[pa.Table]:
         make, queries, candidates, depth = shared.value
         ranker = make(candidates)
-        for block in blocks:
-            rows = np.arange(block * BLOCK, min((block + 1) * BLOCK, len(queries)))
+        all_blocks = blocks_of(queries)
+        for rows in (all_blocks[number] for number in numbers):
             ranked = rank_block(ranker, queries.take(rows), candidates, depth[rows])
             constants = {"method": method, "lang": lang}
-            for field in tables.CANDIDATES:
+            for field in schemas.CANDIDATES:
                 if field.name not in ranked.column_names:
                     value = pa.scalar(constants.get(field.name), field.type)
                     ranked = ranked.append_column(field, pa.repeat(value, len(ranked)))
             yield ranked
 
-    return kernels.map_tasks(spark, -(-len(queries) // BLOCK), tasks, kernel, tables.CANDIDATES)
+    return kernels.map_tasks(spark, len(blocks_of(queries)), tasks, kernel, schemas.CANDIDATES)

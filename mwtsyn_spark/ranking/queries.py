@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from mwtsyn_spark.arrays import Array, lists, positions
 from mwtsyn_spark.corpus.vocabulary import END_ID, RARE_ID, Vocabulary
+from mwtsyn_spark.languages.language import Kind
 from mwtsyn_spark.terms.index import Terms, pad, widen
-from mwtsyn_spark.text.language import Kind
-from mwtsyn_spark.text.terms import Reading, likeliest, readings
+from mwtsyn_spark.text.normaliser import Reading, likeliest, readings
 
 ANSWERED = "answered"
 MAX_WORDS = 12

@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array, sum_by_key
 from mwtsyn_spark.config import TermsConfig
 from mwtsyn_spark.corpus.sentences import word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 from mwtsyn_spark.terms.occurrences import occurrences
 
 
@@ -27,9 +28,11 @@ def count_terms(
 
     def gather(parts: kernels.Parts) -> pa.Table:
         ids, counts = (column.to_numpy() for column in parts["counts"].columns)
-        return pa.table(list(sum_by_key(ids, counts.astype(np.int64))), schema=tables.TERM_COUNTS)
+        return pa.table(list(sum_by_key(ids, counts.astype(np.int64))), schema=schemas.TERM_COUNTS)
 
-    return kernels.exchange(sentences.select("words"), scatter, gather, tables.TERM_COUNTS, buckets)
+    return kernels.exchange(
+        sentences.select("words"), scatter, gather, schemas.TERM_COUNTS, buckets
+    )
 
 
 def wanted_floor(corpus_words: int, config: TermsConfig) -> int:

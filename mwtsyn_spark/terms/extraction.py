@@ -6,12 +6,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark import kernels, tables
 from mwtsyn_spark.arrays import Array, whole
 from mwtsyn_spark.config import TermsConfig
 from mwtsyn_spark.corpus.analysis import split_tokens
 from mwtsyn_spark.corpus.sentences import word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.store import schemas
 from mwtsyn_spark.terms import forms
 from mwtsyn_spark.terms.index import pad
 from mwtsyn_spark.terms.occurrences import occurrences
@@ -60,4 +61,4 @@ def describe_terms(
             }
         )
 
-    return kernels.exchange(sentences, scatter, gather, tables.TERMS, buckets, 40 << 20)
+    return kernels.exchange(sentences, scatter, gather, schemas.TERMS, buckets, 40 << 20)

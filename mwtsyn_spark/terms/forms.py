@@ -4,15 +4,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mwtsyn_spark.arrays import Array, lists, offsets, place_in_run, run_starts, spans, whole
+from mwtsyn_spark.arrays import (
+    Array,
+    from_key,
+    lists,
+    offsets,
+    place_in_run,
+    run_starts,
+    spans,
+    to_key,
+    whole,
+)
 from mwtsyn_spark.corpus.analysis import plain_text
 from mwtsyn_spark.corpus.sentences import sentence_numbers
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.languages.language import Kind
 from mwtsyn_spark.terms.index import pad
 from mwtsyn_spark.terms.occurrences import Occurrences
-from mwtsyn_spark.text.language import Kind
 
 _READABLE_TOKENS = (8, 45)
+# An example's cost: its 0 to 3 faults, then a random draw. With its term, they fill an int64.
+_FAULT_BITS, _DRAW_BITS = 2, 36
 # Sentences of the same words share a hash. Their text then decides, so partitions never do.
 _TIES = ["hash", "sentence", "source"]
 
@@ -76,7 +88,8 @@ def pick_examples(
     awkward = (size < _READABLE_TOKENS[0]) | (size > _READABLE_TOKENS[1])
     content = vocabulary.kind[words] == Kind.CONTENT
     faults = awkward[sentence].astype(np.int64) + content[found.start - 1] + content[found.end]
-    cost = faults << 36 | block["hash"].to_numpy()[sentence] >> 27
+    draw = block["hash"].to_numpy()[sentence] >> (63 - _DRAW_BITS)
+    cost = to_key(faults, draw, _DRAW_BITS)
     text = pa.table([block["hash"], plain_text(whole(block["tokens"])), block["source"]], _TIES)
     rank = np.argsort(pc.sort_indices(text, [(name, "ascending") for name in _TIES]).to_numpy())
     rows = _cheapest(found.term, cost, rank[sentence], k)
@@ -105,9 +118,9 @@ def merge_examples(examples: pa.Table, k: int) -> pa.Array:
 
 def _cheapest(term: Array, cost: Array, tie: Array, k: int) -> Array:
     """Each term's `k` rows of lowest distinct cost."""
-    key = term << 38 | cost
+    key = to_key(term, cost, _DRAW_BITS + _FAULT_BITS)
     rows = np.argsort(key)
-    rows = np.minimum.reduceat(tie[rows] << 32 | rows, run_starts(key[rows])) & 0xFFFFFFFF
+    _, rows = from_key(np.minimum.reduceat(to_key(tie[rows], rows), run_starts(key[rows])))
     return rows[place_in_run(term[rows]) < k]
 
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark.arrays import Array, whole
 from mwtsyn_spark.corpus.vocabulary import END_ID, Vocabulary
-from mwtsyn_spark.text.language import Kind
+from mwtsyn_spark.languages.language import Kind
 
 COLUMNS = ["term_id", "term", "frequency", "termhood", "word_ids"]
 
@@ -38,6 +38,10 @@ class Terms:
         return Terms(
             self.ids[rows], text, self.frequency[rows], self.termhood[rows], self.words[rows]
         )
+
+    def by_id(self) -> "Terms":
+        """One row for each id, in their order."""
+        return self.take(np.unique(self.ids, return_index=True)[1])
 
     def join(self, other: "Terms") -> "Terms":
         width = max(self.words.shape[1], other.words.shape[1])
@@ -75,3 +79,7 @@ def pad(word_ids: pa.Array | pa.ChunkedArray) -> Array:
 
 def widen(words: Array, width: int) -> Array:
     return np.pad(words, ((0, 0), (0, width - words.shape[1])), constant_values=END_ID)
+
+
+def last_words(words: Array) -> Array:
+    return words[np.arange(len(words)), (words != END_ID).sum(axis=1) - 1]

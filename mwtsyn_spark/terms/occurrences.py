@@ -6,8 +6,8 @@ import numpy as np
 
 from mwtsyn_spark.arrays import Array, positions
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
-from mwtsyn_spark.text.language import Kind
-from mwtsyn_spark.text.terms import empty_id
+from mwtsyn_spark.languages.language import Kind
+from mwtsyn_spark.text.normaliser import empty_id
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,20 @@
 import numpy as np
 import pyarrow as pa
 
-from mwtsyn_spark.arrays import Array, run_starts, sum_by_key
-from mwtsyn_spark.corpus.vocabulary import Vocabulary
+from mwtsyn_spark.arrays import Array, from_key, run_starts, sum_by_key, to_key
+from mwtsyn_spark.corpus.vocabulary import WORD_BITS, Vocabulary
+from mwtsyn_spark.languages.language import Kind, language
 from mwtsyn_spark.terms.occurrences import Occurrences
-from mwtsyn_spark.text.language import Kind, language
-
-_WORD_BITS = 24
 
 
 def count_neighbours(found: Occurrences, words: Array) -> tuple[pa.Table, Array]:
     """Counts of (term, side, adjacent word), packed in one key, and each row's term."""
-    left = (found.term * 2) << _WORD_BITS | words[found.start - 1]
-    right = (found.term * 2 + 1) << _WORD_BITS | words[found.end]
+    left = to_key(to_key(found.term, 0, 1), words[found.start - 1], WORD_BITS)
+    right = to_key(to_key(found.term, 1, 1), words[found.end], WORD_BITS)
     keys, counts = np.unique(np.concatenate([left, right]), return_counts=True)
-    return pa.table({"key": keys, "count": counts.astype(np.int32)}), keys >> (_WORD_BITS + 1)
+    return pa.table({"key": keys, "count": counts.astype(np.int32)}), from_key(keys, WORD_BITS + 1)[
+        0
+    ]
 
 
 def boundaries(neighbours: pa.Table, vocabulary: Vocabulary) -> dict[str, Array]:
@@ -28,8 +28,8 @@ def boundaries(neighbours: pa.Table, vocabulary: Vocabulary) -> dict[str, Array]
     keys, counts = sum_by_key(
         neighbours["key"].to_numpy(), neighbours["count"].to_numpy().astype(np.int64)
     )
-    kind = vocabulary.kind[keys & ((1 << _WORD_BITS) - 1)]
-    starts = run_starts(keys >> _WORD_BITS)
+    term_and_side, word = from_key(keys, WORD_BITS)
+    kind, starts = vocabulary.kind[word], run_starts(term_and_side)
     content = (kind == Kind.CONTENT) | (kind == Kind.RARE)
     article = (kind == Kind.ARTICLE) | (kind == Kind.DETERMINER)
     measures = {

@@ -29,3 +29,8 @@ def untie(word: str) -> str:
 
 def unaccent(word: str) -> str:
     return word if word.isascii() else _MARK.sub("", unicodedata.normalize("NFD", untie(word)))
+
+
+def folded(text: str) -> str:
+    """As a header or a verdict is compared: without case or accents."""
+    return unaccent(tidy(text).lower())

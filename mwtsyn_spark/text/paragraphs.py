@@ -10,7 +10,7 @@ from mwtsyn_spark.text.characters import tidy
 from mwtsyn_spark.text.words import Lexicon
 
 PIECE = 1 << 16
-"""Characters in a paragraph. A longer line is read as several."""
+"""The size of a paragraph. A longer line is read as several."""
 
 _NARROWEST_WRAP, _WIDEST_WRAP = 25, 200
 _SENTENCE_END = re.compile(r"""[.!?:]["')\]»”]*$""")
@@ -27,18 +27,19 @@ _BOUNDED = re.compile(rf"(\S.{{0,{LONGEST_SENTENCE - 1}}})(?: |$)|(\S{{{LONGEST_
 
 def bounded_lines(stream: TextIO) -> Iterator[str]:
     """Lines, with a long one cut between sentences, or failing that between words."""
-    held = ""
-    while piece := stream.readline(PIECE):
-        held += piece
+    held = ahead = b""  # measured in UTF-8, whatever the file is in
+    while True:
+        if len(ahead) < PIECE and not ahead.endswith(b"\n"):
+            ahead += stream.readline(PIECE).encode()
+        piece, ahead = ahead[:PIECE], ahead[PIECE:]
+        if not (held := held + piece):
+            return
         cut = len(held)
-        if not held.endswith("\n"):
-            cut = (held.rfind(". ") + 1) or (held.rfind(" ") + 1) or cut
-        if len(piece) < PIECE:
-            cut = len(held)
-        yield held[:cut]
+        if len(piece) == PIECE and not piece.endswith(b"\n"):
+            whole_characters = len(held.decode(errors="ignore").encode())
+            cut = (held.rfind(b". ") + 1) or (held.rfind(b" ") + 1) or whole_characters
+        yield held[:cut].decode()
         held = held[cut:]
-    if held:
-        yield held
 
 
 def paragraphs(lines: Iterable[str], words: Lexicon) -> Iterator[str]:

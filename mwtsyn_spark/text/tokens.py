@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from mwtsyn_spark.masking import EMAIL_MASK
-from mwtsyn_spark.text.language import BOUND, NUMERAL, Kind
+from mwtsyn_spark.io.masking import EMAIL_MASK
+from mwtsyn_spark.languages.language import BOUND, NUMERAL, Kind
 from mwtsyn_spark.text.words import LONGEST_ACRONYM, Lexicon, lexicon
 
 SEPARATOR = "\x1f"
 """Follows each token. Without the separators, the tokens are the sentence again."""
 
 _CAPITALS = re.compile(r"[A-ZÀ-ÖØ-ÞŒ][A-ZÀ-ÖØ-ÞŒ' -]{6,}[A-ZÀ-ÖØ-ÞŒ](?![^\W\d])")
-_CAPITAL_WORD = re.compile(r"[AIY] (?<![\w-]..)")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_WORD = 45
 _LONGEST_NUMBER = 3
@@ -24,7 +23,7 @@ class Tokeniser:
         self._words = words
         self._language = words.language
         elision = "|".join(self._language.elisions) or "(?!)"
-        plural_possessive = "|(?<=s)'$" * ("'" in self._language.possessives)
+        plural_possessive = "|(?<=s)'$" if "'" in self._language.possessives else ""
         mask = re.escape(EMAIL_MASK)
         self._token = re.compile(
             rf"(?P<address>(?:(?i:https?://|www\.)|[\w.-]{{1,64}}@\w)\S+|{mask}\S*)"
@@ -34,6 +33,7 @@ class Tokeniser:
             rf"(?P<hyphen>-(?=[^\W_]))?"
             rf"|."
         )
+        self._capital_word = re.compile(rf"[{self._language.one_letter_words}] (?<![\w-]..)")
         # Text repeats itself, so the work is done once per distinct string between spaces.
         self._chunk = lru_cache(1 << 19)(self._analyse_chunk)
         self._key = lru_cache(1 << 19)(words.key)
@@ -61,7 +61,7 @@ class Tokeniser:
             return
         if not sentence[1:].islower():
             yield from (r.span() for r in _CAPITALS.finditer(sentence) if self._is_heading(r[0]))
-        for letter in () if as_term else _CAPITAL_WORD.finditer(sentence):
+        for letter in () if as_term else self._capital_word.finditer(sentence):
             # After a content word it is a name: vitamin A, type I.
             before = sentence[: letter.start()].removesuffix(" ").rpartition(" ")[2]
             kind = self._language.kind(before.lower())
@@ -84,7 +84,8 @@ class Tokeniser:
             if word := match["word"]:
                 key = self._word_key(word.lower() if lower else word)
                 hyphens = after_hyphen + bool(match["hyphen"])
-                keys.append(key + BOUND * (hyphens > 0 and self._binds(key, word, hyphens, keys)))
+                is_bound = hyphens > 0 and self._binds(key, word, hyphens, keys)
+                keys.append(key + BOUND if is_bound else key)
             elif match["elision"]:
                 keys.append(self._key(match[0].lower()))
             else:

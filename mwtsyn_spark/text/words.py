@@ -10,8 +10,8 @@ from itertools import chain
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
+from mwtsyn_spark.languages.language import BOUND, Language, Rules, language
 from mwtsyn_spark.text.characters import unaccent, untie
-from mwtsyn_spark.text.language import BOUND, Language, Rules, language
 
 LONGEST_ACRONYM = 5
 """A longer word in capitals is a heading."""
@@ -57,8 +57,8 @@ class Lexicon:
             return unaccent(word)
         if word in self._lemmas:
             return untie(word)
-        # Only a final é is sure to matter: ménopause, ménopausé.
-        return unaccent(word[:-1]) + "é" if word.endswith("é") else unaccent(word)
+        is_telling = word.endswith(self.language.telling_letters)
+        return unaccent(word[:-1]) + word[-1] if is_telling else unaccent(word)
 
     def _trusted_lemma(self, word: str) -> str | None:
         lemma = self._lemmas.get(word, "").lower()
@@ -93,11 +93,10 @@ class Lexicon:
     def _entry(self, word: str) -> str | None:
         """The word as the dictionary spells it: "eolienne" is its "éolienne"."""
         if (lemma := self._lemmas.get(word)) is not None:
-            # It lists "cout" under "coût".
-            return lemma if lemma.replace("î", "i").replace("û", "u") == word else word
+            return lemma if lemma.translate(self.language.optional_accents) == word else word
         bare = unaccent(word)
-        options = self.accented(bare) + [bare] * (bare in self._lemmas)
-        keeps_ending = self.language.distinctive_accents and word.endswith(("é", "és", "ée", "ées"))
+        options = [*self.accented(bare), bare] if bare in self._lemmas else self.accented(bare)
+        keeps_ending = word.endswith(self.language.telling_endings)
         return next((o for o in options if not keeps_ending or o[-3:] == word[-3:]), None)
 
     @cached_property

@@ -13,10 +13,10 @@ from contextlib import suppress
 import pyarrow as pa
 import xxhash
 
-from mwtsyn_spark.outputs import DamagedTable, Run, kept_runs
+from mwtsyn_spark.store.runs import DamagedTable, Run, kept_runs
 from mwtsyn_spark.thesaurus import journal
 from mwtsyn_spark.thesaurus.concepts import Group
-from mwtsyn_spark.thesaurus.terms import Term
+from mwtsyn_spark.thesaurus.wording import Term
 
 _SCHEMA = pa.schema(
     {"concept_id": pa.string(), "term_ids": pa.list_(pa.int64()), "spellings": pa.list_(pa.int64())}

@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
-from mwtsyn_spark import storage
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.text.characters import tidy, unaccent
-from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.io import locations
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.sheets import TITLE_ROWS, Cells, Row, is_workbook, sheets
+from mwtsyn_spark.languages.language import typed
+from mwtsyn_spark.text.characters import folded, tidy
+from mwtsyn_spark.text.normaliser import normalise
 from mwtsyn_spark.thesaurus.decisions import (
     ACCEPTED,
     REJECTED,
@@ -20,7 +23,6 @@ from mwtsyn_spark.thesaurus.decisions import (
     Pair,
     check_version,
 )
-from mwtsyn_spark.thesaurus.sheets import TITLE_ROWS, Cells, Row, is_workbook, sheets
 
 MAX_BYTES = 512 << 20
 _SHOWN_FAULTS = 10
@@ -28,19 +30,11 @@ _COPIED_TOGETHER = timedelta(minutes=1)
 
 _REQUIRED = ["term", "candidate", "decision"]
 _ALIASES = {
-    "term": "query|terme",
-    "candidate": "candidat|synonyme?",
+    "term": typed("term_column"),
+    "candidate": typed("candidate_column"),
     "decision": r"decisions?([\W_].*)?",  # "decision (Anna)"
 }
-_VERDICTS = {
-    word: verdict
-    for verdict, words in {
-        ACCEPTED: "accept accepted a yes y ok true 1 accepte accepter oui o vrai",
-        REJECTED: "reject rejected r no n false 0 rejete rejeter refuse non faux",
-        UNDECIDED: "undecided undo u",
-    }.items()
-    for word in words.split()
-}
+_VERDICTS = {verdict: re.compile(typed(verdict)) for verdict in (ACCEPTED, REJECTED, UNDECIDED)}
 
 Table = Iterator[Row]
 Record = dict[str, str]
@@ -54,11 +48,11 @@ class DecisionFile:
     """By place, the undecided rows that say `accepted` or `rejected` under `status`."""
 
 
-def read_decision_files(files: Sequence[storage.Location], lang: str) -> list[DecisionFile]:
+def read_decision_files(files: Sequence[locations.Location], lang: str) -> list[DecisionFile]:
     """Each whole, or an InputError that names each row at fault."""
     read, last = [], None
     for file in files:
-        data, saved = storage.read_input(file), _saved(file)
+        data, saved = locations.read_input(file), _saved(file)
         # Files that were copied together have times in any order, so the order given decides.
         if last and timedelta(0) <= last - saved < _COPIED_TOGETHER:
             saved = last + timedelta(microseconds=1)
@@ -112,12 +106,12 @@ def holds_decisions(data: bytes) -> bool:
         return True
 
 
-def _saved(file: storage.Location) -> datetime:
+def _saved(file: locations.Location) -> datetime:
     """Now, where nothing says when (on the web, or for a pipe) or a clock runs fast."""
     now = datetime.now(UTC)
-    if storage.is_web(str(file)):
+    if locations.is_web(str(file)):
         return now
-    system, path = storage.resolve(file)
+    system, path = locations.resolve(file)
     info = system.get_file_info(path)
     has_time = info.is_file and info.mtime_ns
     return min(now, datetime.fromtimestamp(info.mtime_ns / 1e9, UTC)) if has_time else now
@@ -128,15 +122,11 @@ def _tables(data: bytes, name: str) -> list[Table]:
     return sheets(data, name, lambda cells: bool(_header(cells)) or _is_bare_row(cells))
 
 
-def _plain(cell: str) -> str:
-    return unaccent(tidy(cell).lower())
-
-
 def _header(cells: Cells) -> list[str] | None:
     joined = "".join(cells).lower()
     if "cision" not in joined and "status" not in joined:  # spares most rows the rest
         return None
-    names = [_plain(cell).replace(" ", "_") for cell in cells]
+    names = [folded(cell).replace(" ", "_") for cell in cells]
     for column, aliases in _ALIASES.items():
         if column not in names:
             names = [column if re.fullmatch(aliases, name) else name for name in names]
@@ -158,7 +148,7 @@ def _records(tables: list[Table], name: str) -> Iterator[tuple[str, Record]]:
         for place, cells in rows:
             header = _header(cells)
             # Files pasted end to end have several. A pair can look like a loosely named one.
-            if header and (not names or "decision" in map(_plain, cells)):
+            if header and (not names or "decision" in map(folded, cells)):
                 names = header
                 if repeated := [c for c in (*_REQUIRED, "decided") if names.count(c) > 1]:
                     raise InputError(
@@ -181,7 +171,7 @@ def _misplaced(record: Record, has_decision: bool) -> list[str]:
         for column, cell in record.items()
         if column.startswith(("status", "decision"))
         and (column, cell) not in exported
-        and _plain(cell) in _VERDICTS
+        and _verdict(cell)
     ]
 
 
@@ -191,7 +181,7 @@ def _decision(record: Record, lang: str, saved: datetime) -> Decision:
     if not record.get("decision"):
         columns = " or ".join(f"`{column}`" for column in _misplaced(record, False))
         raise ValueError(f"a verdict in {columns} is not read. Move it to a `decision` column.")
-    verdict = _VERDICTS.get(_plain(record["decision"]))
+    verdict = _verdict(record["decision"])
     if not verdict:
         raise ValueError(
             f"{record['decision']!r} is no decision. Write accept, reject or undecided, "
@@ -207,6 +197,11 @@ def _decision(record: Record, lang: str, saved: datetime) -> Decision:
     with suppress(ValueError):  # empty, or rewritten by a spreadsheet
         since = _time(record.get("status_since", ""))
     return Decision(term, candidate, verdict, decided, written, since)
+
+
+@lru_cache(256)
+def _verdict(cell: str) -> str | None:
+    return next((name for name, words in _VERDICTS.items() if words.fullmatch(folded(cell))), None)
 
 
 def _time(cell: str) -> datetime:

@@ -12,10 +12,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from mwtsyn_spark import tables
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.outputs import DamagedTable, Run
-from mwtsyn_spark.text.terms import normalise
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.store import schemas
+from mwtsyn_spark.store.runs import DamagedTable, Run
+from mwtsyn_spark.text.normaliser import normalise
 from mwtsyn_spark.thesaurus import journal
 
 FORMAT_VERSION = 1
@@ -62,7 +62,7 @@ def standing(decisions: Iterable[Decision], lang: str) -> dict[Pair, Decision]:
 def stored(output: str, run: Run | None) -> list[Decision]:
     """Those of the folder, and of the run's table in case the folder has lost some."""
     folder = f"{output}/decisions"
-    filed = _from_rows(journal.read(folder, tables.DECISIONS.names[:5]), folder)
+    filed = _from_rows(journal.read(folder, schemas.DECISIONS.names[:5]), folder)
     with suppress(DamagedTable):
         return filed + (of_run(run) if run else [])
     return filed
@@ -82,7 +82,7 @@ def _from_rows(rows: list[dict[str, Any]], where: str) -> list[Decision]:
 
 
 def store(output: str, decisions: list[Decision]) -> None:
-    written = pa.array([d.written for d in decisions], tables.DECISIONS.field("decided").type)
+    written = pa.array([d.written for d in decisions], schemas.DECISIONS.field("decided").type)
     journal.append(f"{output}/decisions", to_table(decisions, {}).append_column("written", written))
 
 
@@ -96,7 +96,7 @@ def to_table(decisions: Iterable[Decision], ids: Mapping[str, int]) -> pa.Table:
         }
         for decision in decisions
     ]
-    return pa.Table.from_pylist(rows, tables.DECISIONS)
+    return pa.Table.from_pylist(rows, schemas.DECISIONS)
 
 
 def check_version(version: float, where: str) -> None:

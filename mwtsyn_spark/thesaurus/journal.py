@@ -7,16 +7,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mwtsyn_spark import storage
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io import locations
+from mwtsyn_spark.io.errors import InputError
 
 
 def read(folder: str, columns: list[str]) -> list[dict[str, Any]]:
     """The rows of all its files, oldest first. Each must have these columns."""
     rows = []
-    for name in sorted(entry.name for entry in storage.entries(folder)):
+    for name in sorted(entry.name for entry in locations.entries(folder)):
         if name.endswith(".parquet") and not name.startswith("."):
-            data = storage.read_input(f"{folder}/{name}")
+            data = locations.read_input(f"{folder}/{name}")
             try:
                 table = pq.ParquetFile(pa.BufferReader(data)).read()
                 table.select(columns)
@@ -33,4 +33,4 @@ def append(folder: str, table: pa.Table) -> None:
     data = pa.BufferOutputStream()
     pq.write_table(table, data)
     name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:6]}.parquet"
-    storage.write(f"{folder}/{name}", data.getvalue().to_pybytes())
+    locations.write(f"{folder}/{name}", data.getvalue().to_pybytes())

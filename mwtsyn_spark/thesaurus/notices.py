@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.decision_files import DecisionFile
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED, Decision, spellings
 from mwtsyn_spark.thesaurus.printing import count
-from mwtsyn_spark.thesaurus.terms import frequencies, resolve
 from mwtsyn_spark.thesaurus.updates import Update
+from mwtsyn_spark.thesaurus.wording import frequencies, resolve
 
 _SHOWN = 3
 
@@ -42,7 +42,7 @@ def describe_update(files: Sequence[DecisionFile], update: Update, run: Run) -> 
         "Kept, though not in the corpus": sorted(t for t, key in ids.items() if key not in held),
     }
     lines += [
-        f"{label} ({len(items):,}): {'; '.join(items[:_SHOWN])}{'; ...' * (len(items) > _SHOWN)}"
+        f"{label} ({len(items):,}): {'; '.join(items[:_SHOWN])}{'; ...' if items[_SHOWN:] else ''}"
         for label, items in notable.items()
         if items
     ]

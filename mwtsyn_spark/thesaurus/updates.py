@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.decision_files import DecisionFile, refusal
 from mwtsyn_spark.thesaurus.decisions import UNDECIDED, Decision, Pair, pair, spellings, standing
-from mwtsyn_spark.thesaurus.terms import resolve
+from mwtsyn_spark.thesaurus.wording import resolve
 
 
 @dataclass(frozen=True)

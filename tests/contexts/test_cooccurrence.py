@@ -14,7 +14,7 @@ from mwtsyn_spark.arrays import pack
 from mwtsyn_spark.config import ContextsConfig
 from mwtsyn_spark.contexts.association import weights
 from mwtsyn_spark.contexts.cooccurrence import cooccurrence
-from mwtsyn_spark.text.language import Kind, language
+from mwtsyn_spark.languages.language import Kind, language
 from mwtsyn_spark.text.tokens import tokeniser
 
 

@@ -6,10 +6,10 @@ import pytest
 from made_runs import publish, write_decisions
 
 from mwtsyn_spark import InputError, export, report
+from mwtsyn_spark.commands.export import FORMATS
 from mwtsyn_spark.config import ReadingConfig
 from mwtsyn_spark.corpus.reading import FileReader
 from mwtsyn_spark.corpus.sources import list_files, listed_bytes
-from mwtsyn_spark.exports.export import FORMATS
 
 TEXT = "The rotor turns."
 

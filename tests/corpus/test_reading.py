@@ -15,10 +15,11 @@ import samples
 
 from mwtsyn_spark.config import CorpusConfig, ReadingConfig
 from mwtsyn_spark.corpus.analysis import analyse_row, analyse_text
+from mwtsyn_spark.corpus.outcomes import bad_share
 from mwtsyn_spark.corpus.reading import FileReader, preview
-from mwtsyn_spark.corpus.reports import bad_share
 from mwtsyn_spark.corpus.sources import list_files
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.corpus.streams import SAMPLE_BYTES
+from mwtsyn_spark.io.errors import InputError
 
 FRENCH = ["L'éolienne à axe vertical est « de qualité », dit-on.", "Son cœur coûte 5 €."]
 ENGLISH = samples.english(60)
@@ -26,14 +27,14 @@ ENGLISH = samples.english(60)
 
 @pytest.fixture
 def read(tmp_path):
-    """Of a file with these bytes: its paragraphs, its rejected rows and its report."""
+    """Of a file with these bytes: its paragraphs, its rejected rows and its outcome."""
 
     def read(data, name="file", lang="en", **settings):
         (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
         (file,) = list_files([tmp_path / name], "/nowhere")
         reader = FileReader(file, lang, ReadingConfig(**settings))
         rows = [row for rows in reader for row in rows]
-        return [r for r in rows if r.text], [r for r in rows if r.reason], reader.report
+        return [r for r in rows if r.text], [r for r in rows if r.reason], reader.outcome
 
     return read
 
@@ -65,9 +66,16 @@ def test_compression_is_known_by_content(read, compress):
     assert texts(read(compress("\n".join(FRENCH).encode()), lang="fr")[0]) == FRENCH
 
 
-def test_one_stray_byte_does_not_spoil_the_accents(read):
-    data = f"{FRENCH[0]} ".encode() + b"C\x92est tout.\n" + FRENCH[1].encode()
-    assert texts(read(data, lang="fr")[0]) == [f"{FRENCH[0]} C'est tout.", FRENCH[1]]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("before", [SAMPLE_BYTES - 3, SAMPLE_BYTES, 2 * SAMPLE_BYTES - 3])
+def test_the_first_accent_may_come_late(read, encoding, before):
+    data = b"\n" * before + "\n".join(FRENCH).encode(encoding)
+    assert texts(read(data, lang="fr")[0]) == FRENCH
+
+
+def test_a_file_that_mixes_encodings_is_read_in_one(read):
+    data = "Un café.\n".encode() + "Un thé.".encode("cp1252")
+    assert texts(read(data, lang="fr")[0]) == ["Un cafÃ.", "Un thé."]
 
 
 def test_control_characters_are_not_binary(read):
@@ -86,8 +94,8 @@ def test_control_characters_are_not_binary(read):
     ids=range(5),
 )
 def test_what_is_not_text_is_counted_but_is_not_bad(read, data, reason):
-    kept, rejected, report = read(data)
-    assert (kept, reasons(rejected), report.is_bad) == ([], [reason], False)
+    kept, rejected, outcome = read(data)
+    assert (kept, reasons(rejected), outcome.is_bad) == ([], [reason], False)
 
 
 def test_text_cut_short_keeps_its_start(read):
@@ -126,7 +134,7 @@ def test_warc(read, form):
             ),
         ]
     )
-    kept, rejected, report = read(gzip.compress(data) if form == "one member" else data)
+    kept, rejected, outcome = read(gzip.compress(data) if form == "one member" else data)
     assert [(row.source, row.text) for row in kept[1:]] == [
         ("http://a.test/1?q=2", "WARC/1.0"),
         ("http://a.test/1?q=2", "as ever."),
@@ -134,7 +142,7 @@ def test_warc(read, form):
         ("http://a.test/3", "The hub turns."),
     ]
     assert [row.detail for row in rejected] == ["image/png", "HTTP 404"]
-    assert not report.is_bad
+    assert not outcome.is_bad
 
 
 def test_declared_charset_and_brotli(read):
@@ -155,9 +163,9 @@ def test_wet_lines_are_not_joined(read):
 def test_an_archive_cut_anywhere_says_so(read, zipped):
     records = responses(3, gzip=zipped)
     for cut in range(3, len(records[2]) - 10, 23):
-        kept, _, report = read(records[0] + records[1] + records[2][:cut])
+        kept, _, outcome = read(records[0] + records[1] + records[2][:cut])
         assert texts(kept) == ENGLISH[:2]
-        assert report.is_bad
+        assert outcome.is_bad
 
 
 def test_a_corrupt_member_costs_only_itself(read):
@@ -180,10 +188,10 @@ def test_a_wrong_length_costs_only_its_record(read, length):
 
 def test_real_archives(read, shared_data):
     for name in ("whirlwind.warc.gz", "whirlwind.warc.wet.gz"):
-        kept, rejected, report = read((shared_data / "crawl" / name).read_bytes())
+        kept, rejected, outcome = read((shared_data / "crawl" / name).read_bytes())
         assert {row.source for row in kept + rejected} == {"https://an.wikipedia.org/wiki/Escopete"}
-        assert not report.is_bad
-        assert report.characters.get("en", 0) < 0.1 * sum(report.characters.values())
+        assert not outcome.is_bad
+        assert outcome.characters.get("en", 0) < 0.1 * sum(outcome.characters.values())
 
 
 def test_json_lines(read):

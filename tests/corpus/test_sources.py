@@ -12,7 +12,7 @@ import pytest
 from mwtsyn_spark.config import ReadingConfig
 from mwtsyn_spark.corpus.reading import FileReader
 from mwtsyn_spark.corpus.sources import list_files
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.thesaurus import decisions
 
 
@@ -116,7 +116,7 @@ def test_files_that_differ_only_in_their_query(tmp_path, server):
     first, second = ({row.id for rows in reader for row in rows} for reader in readers)
     assert first.isdisjoint(second)
     assert files[0].version != files[1].version
-    assert readers[0].report.digest != readers[1].report.digest
+    assert readers[0].outcome.digest != readers[1].outcome.digest
 
 
 @pytest.mark.parametrize("header", ["ETag", "Last-Modified", "Content-Length", "Server"])

@@ -7,7 +7,7 @@ import samples
 
 import mwtsyn_spark
 from mwtsyn_spark.cli import main
-from mwtsyn_spark.pipeline.session import Session
+from mwtsyn_spark.spark.session import Session
 
 SHRINK = "--set=corpus.max_lost_share=1"
 

@@ -14,8 +14,8 @@ import samples
 from crawls import rankings
 from machine import machine_settings
 
-from mwtsyn_spark.outputs import Run
-from mwtsyn_spark.pipeline.java import require_java
+from mwtsyn_spark.spark.java import require_java
+from mwtsyn_spark.store.runs import Run
 
 ROOT = Path(__file__).parents[2]
 SPARK = Path(pyspark.__file__).parent

@@ -15,7 +15,7 @@ import samples
 from crawls import rankings
 
 import mwtsyn_spark
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 
 KILLS = int(os.environ.get("KILLS", 2))
 

@@ -5,7 +5,7 @@ import pytest
 import samples
 
 import mwtsyn_spark
-from mwtsyn_spark.pipeline.summary import summary
+from mwtsyn_spark.commands.summary import summary
 
 LIMITS = {
     "vocabulary.max_words": 100,

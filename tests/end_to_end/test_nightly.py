@@ -12,13 +12,14 @@ import samples
 from crawls import rankings
 
 import mwtsyn_spark
+from mwtsyn_spark.commands.summary import summary
 from mwtsyn_spark.config import load
 from mwtsyn_spark.corpus.sources import SourceFile
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.pipeline import batches, session
-from mwtsyn_spark.pipeline.progress import Progress
-from mwtsyn_spark.pipeline.run import open_stages
-from mwtsyn_spark.pipeline.summary import summary
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.spark import session
+from mwtsyn_spark.spark.progress import Progress
+from mwtsyn_spark.stages import batches
+from mwtsyn_spark.stages.jobs import open_stages
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pytest
 import samples
 
 import mwtsyn_spark
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io.errors import InputError
 
 STATUSES = {
     "Wind-Farms": "answered",

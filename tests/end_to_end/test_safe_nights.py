@@ -14,7 +14,7 @@ from servers import send, serving
 import mwtsyn_spark
 from mwtsyn_spark import InputError
 from mwtsyn_spark.corpus.sources import list_files, listed_bytes
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 
 AT_ONCE = {"retention.runs": 1, "retention.grace_hours": 0}
 

@@ -8,7 +8,7 @@ import pytest
 import samples
 
 import mwtsyn_spark
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.store.runs import Run
 
 TABLES = ["candidates", "queries", "terms", "cooccurrence", "vectors", "metrics"]
 

@@ -5,7 +5,7 @@ from handmade import terms_of, vocabulary_of
 
 from mwtsyn_spark.evaluation.metrics import DEPTH, References
 from mwtsyn_spark.evaluation.protocols import define
-from mwtsyn_spark.ranking.search import Scored
+from mwtsyn_spark.ranking.neighbours import Scored
 
 CORPUS = {"wind farm": 50, "speed of wind": 10, "wind power plant": 12, "mast": 30, "wind gust": 9}
 PAIRS = [

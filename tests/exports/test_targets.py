@@ -9,7 +9,7 @@ from made_runs import WIND, publish
 
 from mwtsyn_spark import InputError, export, report, train
 from mwtsyn_spark.cli import main
-from mwtsyn_spark.exports.export import FORMATS
+from mwtsyn_spark.commands.export import FORMATS
 
 
 def edited(data):

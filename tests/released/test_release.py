@@ -17,7 +17,9 @@ from validators import sheet_rows, together
 import mwtsyn_spark
 from mwtsyn_spark import InputError, diff, export, lookup, report, rollback
 from mwtsyn_spark.cli import main
-from mwtsyn_spark.outputs import Run
+from mwtsyn_spark.fusion import features, model_files
+from mwtsyn_spark.fusion.forest import features_of
+from mwtsyn_spark.store.runs import Run
 
 FORMATS = ["solr", "elasticsearch", "skos", "tbx", "csv", "xlsx"]
 SECRETS = "ann.lee|hunter2|s3cr3t"
@@ -96,14 +98,28 @@ def test_an_export_of_it_that_was_edited_is_not_replaced(old, tmp_path, format, 
         export(old.output, format, file)
 
 
-def test_its_model_loads_and_may_be_trained_over(tmp_path):
-    shipped = json.loads(next(Path(mwtsyn_spark.__file__).parent.rglob("model.json")).read_text())
-    content = {key: shipped[key] for key in ("format", "trained_on", "variants")}
-    (model := tmp_path / "model.json").write_text(json.dumps(content, indent=1))
+@pytest.fixture
+def old_model(tmp_path):
+    """The model that it shipped, cut to three trees a set."""
+    packed = Path(__file__).with_name("model-0.1.0.json.gz")
+    (file := tmp_path / "model.json").write_bytes(gzip.decompress(packed.read_bytes()))
+    return file
+
+
+@pytest.mark.parametrize("with_encoder", [True, False])
+def test_its_model_loads_with_each_feature_under_its_new_name(old_model, with_encoder):
+    loaded = model_files.load(old_model, with_encoder)
+    assert sorted(loaded.features) == sorted(features.names(with_encoder))
+    before = json.loads(old_model.read_text())["variants"]["encoder" if with_encoder else "corpus"]
+    renamed = dict(zip(features_of(before["ranker"]), loaded.features, strict=True))
+    assert renamed["second_hand_behind"] == "named_via_paraphrases_behind_best"
+    assert renamed["lost_worst_inside"] == "worst_lost_by_letters_within"
+    assert renamed["query_rarest"] == "query_rarity"
+
+
+def test_its_model_may_be_trained_over(old_model, tmp_path):
     with pytest.raises(InputError, match="No such file: absent.toml"):
-        mwtsyn_spark.train("absent.toml", tmp_path, model)
-    with pytest.raises(InputError, match="No such file or folder: absent"):
-        mwtsyn_spark.run("absent", tmp_path, settings=SETTINGS | {"ranking.model": str(model)})
+        mwtsyn_spark.train("absent.toml", tmp_path, old_model)
 
 
 def test_a_part_of_its_table_is_missed(old):

@@ -14,10 +14,10 @@ from mwtsyn_spark.arrays import whole
 from mwtsyn_spark.config import TermsConfig
 from mwtsyn_spark.corpus.analysis import analyse_text, split_tokens
 from mwtsyn_spark.corpus.sentences import encode_block, word_ids
+from mwtsyn_spark.languages.language import Kind
 from mwtsyn_spark.terms import forms
 from mwtsyn_spark.terms.counts import wanted_floor
 from mwtsyn_spark.terms.occurrences import occurrences
-from mwtsyn_spark.text.language import Kind
 
 WORDS = ["wind", "Wind", "farm", "farms", "windfarm", "wind-farm", "of", "the", "is", "2", "2-D"]
 VOCABULARY = handmade.vocabulary_of([*WORDS, "wind the"])

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from mwtsyn_spark.errors import InputError
+from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.text.lists import read_pairs, read_terms
 
 PAIRS = [("wind farm", "wind park"), ("cœur d’éolienne", "moyeu"), ("AIDS", "sida")]

@@ -3,9 +3,9 @@ import pytest
 
 import mwtsyn_spark
 from mwtsyn_spark.cli import main
-from mwtsyn_spark.errors import InputError
-from mwtsyn_spark.pipeline.progress import Progress
-from mwtsyn_spark.pipeline.store import Store
+from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.spark.progress import Progress
+from mwtsyn_spark.store.tables import Store
 
 
 def publish(output, lists, top=3):

@@ -11,8 +11,9 @@ import pytest
 from made_runs import WIND, Pair, concepts, publish, write_decisions
 from validators import fill_in, together
 
-from mwtsyn_spark import InputError, export, report, web
+from mwtsyn_spark import InputError, export, report
 from mwtsyn_spark.cli import main
+from mwtsyn_spark.io import web
 
 DECIDED = ["wind farm,wind plant,accept", "wind park,wind farm,reject"]
 

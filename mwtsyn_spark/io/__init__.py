@@ -1,0 +1,1 @@
+"""Files, URIs and the messages about them. It knows nothing of terms."""

@@ -1,0 +1,77 @@
+"""Logins, tokens and e-mail addresses, kept out of messages and of quoted text."""
+
+import re
+from urllib.parse import unquote
+
+EMAIL_MASK = "***@***"
+MAY_BE_PRIVATE = r"@|%40|://|www\.|[?&;][\w-]+="
+"""Text without this has nothing to mask. Arrow can search for it too."""
+
+_LOGIN = re.compile(
+    r"""(?:(?<=s3://)|(?<=s3[an]://)|(?<=gs://))[^\s/:]*:[^\s@]*@(?:[^\s/?]*@)?  # no port here
+    | (?<=://)[^\s/:?\[]*:(?!\d+[/?])[^\s@]*@(?:[^\s/?]*@)?  # a password, not a port
+    | (?:(?<=http://)|(?<=https://))[^\s/?]+@  # a token alone; Azure writes container@account
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# Off the web, a question mark alone is a wildcard or part of a name.
+_QUERY = re.compile(
+    r"(?:(https?://[^\s?]*)\?|(://[^\s?]*)\?[^\s=]+=)\S*?(?=[.,:;)'\"]*(?!\S))", re.IGNORECASE
+)
+_PARAMETER = re.compile(r"((;)|[?&#])(?P<name>[^?&;#=/]*)=(?P<value>(?(2)[^?&;#]*|[^&;#]*))")
+_SECRET = re.compile(
+    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access)key"
+    r"|(?<![a-z])(sig|key|pwd|pass|auth|jwt|otp|hmac)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
+)
+_EMAIL = re.compile(r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b")
+_TOKEN = re.compile(r"[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
+_SEGMENT = re.compile(r"(?<=[/=])[\w.%+-]+")
+_ADDRESS_END = ".,:;!?)]>'\""
+_LONGEST_ADDRESS = 4000
+_may_be_private = re.compile(MAY_BE_PRIVATE).search
+
+
+def public(message: str) -> str:
+    """Without the logins and queries of its URIs."""
+    return _QUERY.sub(r"\1\2", _LOGIN.sub("", message))
+
+
+def public_page(url: str) -> str:
+    """A page's query is part of its address, so it loses only the parameters that grant access."""
+    url = _LOGIN.sub("", url)
+    for found in reversed(list(_PARAMETER.finditer(url))):
+        # A value can be another address, with parameters of its own.
+        inner = _PARAMETER.finditer(unquote(found["value"]))
+        names = (unquote(each["name"]) for each in (found, *inner))
+        if any(map(_SECRET.search, names)) or _EMAIL.search(found["value"]):
+            rest = url[found.end() :]
+            url = url[: found.start()] + (found[1] + rest[1:] if rest.startswith("&") else rest)
+    return url
+
+
+def public_text(text: str) -> str:
+    """Corpus text without e-mail addresses, and without what grants access in its URLs."""
+    if not _may_be_private(text):
+        return text
+    return " ".join(
+        _public_word(word) if _may_be_private(word) else word for word in text.split(" ")
+    )
+
+
+def _public_word(word: str) -> str:
+    address = word.rstrip(_ADDRESS_END)
+    ending = word[len(address) :]
+    # What is longer is no address that a reader could use, and would be slow to search.
+    address = _SEGMENT.sub(_mask_token, public_page(address[:_LONGEST_ADDRESS]))
+    return _EMAIL.sub(_mask_email, address) + ending or "***"
+
+
+def _mask_token(segment: re.Match[str]) -> str:
+    # Long, unbroken, and of both letters and digits: no word, date or slug looks like that.
+    runs = _TOKEN.findall(segment[0])
+    return "***" if any(not run.isalpha() and not run.isdigit() for run in runs) else segment[0]
+
+
+def _mask_email(found: re.Match[str]) -> str:
+    # The local part may hold an apostrophe, but one before it is a quotation mark.
+    return f"'{EMAIL_MASK}" if found[0].startswith("'") else EMAIL_MASK

@@ -1,0 +1,1 @@
+"""The methods of Hazem & Daille (LREC 2018)."""

@@ -1,1 +1,0 @@
-"""Stages, their stored tables, and the jobs that chain them."""

@@ -1,0 +1,1 @@
+"""Starting Spark and running kernels on it: the only place that uses private PySpark."""

@@ -1,0 +1,1 @@
+"""The output folder: tables, manifests, publishing and retention."""

@@ -1,0 +1,69 @@
+"""Runs that would replace the thesaurus with a stump."""
+
+import pytest
+from made_runs import WIND, Pair, publish, write_decisions
+
+from mwtsyn_spark import InputError, rollback
+from mwtsyn_spark.config import load
+from mwtsyn_spark.stages.losses import check_input, check_scope
+from mwtsyn_spark.store.runs import Run
+
+
+def history(out, *sizes):
+    return [publish(out, size=size) for size in sizes][-1]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "least"),
+    [
+        ([1000], 670),
+        ([1000, 900, 800, 700], 670),  # a slow leak
+        ([500, 1000, 800], 670),
+        ([1000, 400], 268),  # so great a loss was allowed
+        ([1000, 800, 600, 550], 402),
+    ],
+)
+def test_the_input_is_compared_with_the_largest_since_a_loss_was_allowed(tmp_path, sizes, least):
+    latest = history(tmp_path, *sizes)
+    assert check_input(latest, least + 1, load(None)) == pytest.approx(0.33, abs=0.005)
+    with pytest.raises(InputError, match="lost 33%.*corpus.max_lost_share=1"):
+        check_input(latest, least - 1, load(None))
+    assert check_input(latest, 0, load(None, {"corpus.max_lost_share": 1})) == 1
+
+
+def test_a_run_that_was_rolled_back_sets_no_bar(tmp_path):
+    history(tmp_path, 1000, 5000)
+    assert check_input(rollback(tmp_path), 1000, load(None)) == 0
+
+
+@pytest.mark.parametrize(
+    ("asked", "settings", "message"),
+    [
+        (["Wind parks", "VAWT"], {}, r"--queries.*1 of the 3 .*rotor (blade|vane) = rotor"),
+        (None, {"ranking.methods": "full-comp-sg"}, "without fusion.*3 of the 3"),
+        (None, {"ranking.max_queries": 1}, "max_queries=1.*2 of the 3"),
+        (None, {"lang": "fr"}, "--lang fr.*3 of the 3"),
+    ],
+)
+def test_a_narrower_run_is_refused_with_what_would_go(tmp_path, asked, settings, message):
+    latest = publish(tmp_path)
+    with pytest.raises(InputError, match=f"{message}.*thesaurus.allow_loss=true"):
+        check_scope(latest, asked, [], load(None, settings))
+    allowed = load(None, settings, {"thesaurus.allow_loss": True})
+    assert "the thesaurus loses" in check_scope(latest, asked, [], allowed)
+
+
+def test_a_run_that_loses_nothing_passes(tmp_path):
+    rows = "rotor blade,rotor vane,accept", "VAWT,vertical axis turbine,reject"
+    latest = publish(tmp_path / "out", decisions=write_decisions(tmp_path / "d.csv", *rows))
+    both = load(None, {"ranking.methods": "full-comp-sg,fusion"})
+    assert check_scope(latest, None, [], both) is None
+    assert check_scope(latest, ["mast"], ["wind farms"], both) is None
+
+
+def test_a_list_may_be_edited_but_not_swapped_for_a_stump(tmp_path):
+    publish(tmp_path, [*WIND, Pair("mast", "tower")], lists={"queries": "all.txt"})
+    latest = Run.open(tmp_path)
+    assert "1 of the 4" in check_scope(latest, ["mast", "VAWT", "wind farm"], [], load(None))
+    with pytest.raises(InputError, match="3 of the 4"):
+        check_scope(latest, ["mast"], [], load(None))
