@@ -13,6 +13,9 @@ from mwtsyn_spark.spark.session import start
 
 ROOT = Path(__file__).parents[1]
 
+# The tests' servers are on loopback, whatever proxy the machine has.
+os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")]))
+
 
 @pytest.fixture(scope="session")
 def spark():

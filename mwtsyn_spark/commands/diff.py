@@ -26,7 +26,7 @@ def diff(
 ) -> Diff:
     """By default the latest run against the one before it. A run is its id, or the start of it."""
     after = Run.open(output, new or "latest").checked()
-    before = Run.open(output, old) if old else after.previous()
+    before = Run.open(output, old) if old else after.whole_previous()
     if not before:
         raise InputError(f"{after.output} keeps no run before {after.id} to compare it with.")
     return Diff(before, after, changes(before.checked(), after, top))

@@ -44,7 +44,7 @@ def export(
     thesaurus = Thesaurus(opened, known, math.inf if accepted_only else min_confidence)
     request = Request(thesaurus, str(to), accepted_only, top, method, base_iri)
     exported = _exporter(format).write(request)
-    targets.write(to, exported.data, force, opened)
+    notices += targets.write(to, exported.data, force, opened)
     return Written(exported.counts, exported.lines + notices)
 
 

@@ -21,11 +21,12 @@ def rollback(output: Location, run: str | None = None) -> Run:
     """Restore the run whose id starts with `run`, or else the one before the latest."""
     try:
         latest = Run.open(output)
+        decisions.stored(latest.output, latest)
     except DamagedManifest:
         if not run:  # naming one is the way out of that
             raise
         latest = None
-    target = Run.open(output, run) if run else latest and latest.previous()
+    target = Run.open(output, run) if run else latest and latest.whole_previous()
     if not target:
         raise InputError(f"{output} keeps no run before the latest to go back to.")
     progress = Progress()

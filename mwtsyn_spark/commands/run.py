@@ -1,7 +1,7 @@
 """The main job."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -23,9 +23,11 @@ from mwtsyn_spark.store import schemas
 from mwtsyn_spark.store.runs import DamagedTable, Run
 from mwtsyn_spark.store.tables import Facts, Store, Table
 from mwtsyn_spark.text.lists import read_pairs, read_terms
+from mwtsyn_spark.thesaurus.concept_ids import Register
 from mwtsyn_spark.thesaurus.decision_files import DecisionFile, read_decision_files
 from mwtsyn_spark.thesaurus.decisions import stored
 from mwtsyn_spark.thesaurus.updates import check_statuses
+from mwtsyn_spark.thesaurus.wording import resolve
 
 
 def run(
@@ -60,9 +62,9 @@ def run(
     pairs = read_pairs(references) if references else []
     decided = read_decision_files(several(decisions), chosen.lang)
     with open_stages(inputs, output, "latest", chosen, spark, lists) as stages:
-        store = stages.store
-        lost_share = _check_against_latest(stages, asked, pairs, decided)
-        published = _build(stages, Rankings(stages, rankers, asked, pairs))
+        store, rankings = stages.store, Rankings(stages, rankers, asked, pairs)
+        lost_share = _check_against_latest(rankings, decided)
+        published = _build(stages, rankings)
         manifest = describe_corpus(stages, inputs)
         paths = {name: table.path for name, table in published.items()}
         ranked = Run(store.root, manifest | {"run_id": "under way", "tables": paths})
@@ -82,18 +84,20 @@ def run(
         return store.publish("latest", published | thesaurus, manifest)
 
 
-def _check_against_latest(
-    stages: Stages,
-    asked: list[str] | None,
-    pairs: list[tuple[str, str]],
-    decided: list[DecisionFile],
-) -> float:
+def _check_against_latest(rankings: Rankings, decided: list[DecisionFile]) -> float:
     """Refuses now what would lose something later. Gives the share of the input that is lost."""
-    store, config = stages.store, stages.config
+    store, config, asked = rankings.store, rankings.stages.config, rankings.asked
+
+    def queried(run: Run) -> Collection[int]:
+        if asked is None:  # which takes the corpus's terms, and so Spark
+            return list(rankings.queries().ids.tolist())
+        return resolve(run, {*asked, *(term for term, _ in rankings.pairs)}).values()
+
     latest = store.published("latest")
-    lost_share = losses.check_input(latest, listed_bytes(stages.files), config)
-    if notice := losses.check_scope(latest, asked, [term for term, _ in pairs], config):
+    lost_share = losses.check_input(latest, listed_bytes(rankings.stages.files), config)
+    if notice := losses.check_scope(latest, config, asked is not None, queried):
         store.progress.say(notice)
+    Register(store.root, latest)  # refuses a damaged file of ids
     kept = stored(store.root, latest)
     try:
         check_statuses(kept, decided, config.lang, latest)

@@ -96,6 +96,8 @@ def _results(run: Run) -> list[str]:
     wanted &= pc.field("rank") <= _SHOWN_CANDIDATES
     best = run.read("candidates", ["query", "candidate", "rank", "confidence"], wanted)
     best = best.filter(pc.field("confidence") >= settings["thesaurus"]["min_confidence"]) or best
+    if not best:
+        return []
     asked = run.read("queries", ["query"])["query"]
     shown = asked.filter(pc.is_in(asked, best["query"]))[:_SHOWN_QUERIES]
     rows = best.filter(pc.field("query").isin(shown)).sort_by("rank").to_pylist()

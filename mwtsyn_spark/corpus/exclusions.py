@@ -76,8 +76,7 @@ class Exclusions:
 
     def refuse_versioned_table(self, file: str) -> None:
         """The Parquet files of such a table still hold the rows that were deleted from it."""
-        is_found = file.endswith(".parquet") and len(file) > len(self._top)
-        if is_found and (found := self._table_format(file.rpartition("/")[0])):
+        if file.endswith(".parquet") and (found := self._table_format(file.rpartition("/")[0])):
             folder, kind = found
             raise InputError(
                 f"{folder} is a table of {kind.capitalize()}, whose files still hold its deleted "

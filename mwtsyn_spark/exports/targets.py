@@ -21,27 +21,36 @@ class Written:
         return public("\n".join(self.lines))
 
 
-def write(target: locations.Location, data: bytes, force: bool, run: Run | None = None) -> None:
-    """All or nothing, and sealed. `run` is the one that the data comes from."""
-    check(target, force, run)
+def write(
+    target: locations.Location, data: bytes, force: bool, run: Run | None = None
+) -> list[str]:
+    """All or nothing, and sealed. `run` is the one that the data comes from. Gives any notice."""
+    doubtful = check(target, force, run)
     try:
+        if doubtful:
+            locations.write(f"{target}.0.1.0.bak", doubtful, like=_place(target))
         locations.write(_place(target), seals.sealed(data))
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error}") from None
+    kept = f"The file before had no checksum. In case it was edited, it is now {target}.0.1.0.bak."
+    return [kept] if doubtful else []
 
 
-def check(target: locations.Location, force: bool, run: Run | None = None) -> None:
-    """Refuses to replace anyone's work. Not even `force` replaces decisions."""
+def check(target: locations.Location, force: bool, run: Run | None = None) -> bytes | None:
+    """Refuses to replace anyone's work. Not even `force` replaces decisions.
+
+    Gives the file's content if it looks like ours, though a small edit would not show.
+    """
     if locations.is_web(str(target)) or (os.path.exists(target) and not os.path.isfile(target)):
         raise InputError(f"{target} is not a plain file. Give --to a file's name.")
     try:
         present = locations.read(target)
     except FileNotFoundError:
-        return
+        return None
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error}") from None
     if not present or seals.is_intact(present):
-        return
+        return None
     if present.startswith(b"PAR1"):  # as stored decisions are
         raise InputError(f"{target} is a Parquet table, so it was left alone. Choose another name.")
     if holds_decisions(present):
@@ -51,6 +60,7 @@ def check(target: locations.Location, force: bool, run: Run | None = None) -> No
             f"{target} was not written by mwtsyn, or has been edited since, so it was left alone. "
             "Choose another name, or add --force to replace it."
         )
+    return None if force or present.startswith(b"<!doctype") else present  # nobody edits a report
 
 
 def _place(target: locations.Location) -> locations.Location:

@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import combinations
 
 import pyarrow.compute as pc
 from lxml import etree
@@ -14,6 +15,7 @@ from rdflib import Graph
 
 from mwtsyn_spark.store.runs import DamagedTable, Run, kept_runs
 from mwtsyn_spark.store.schemas import SAME_THING
+from mwtsyn_spark.thesaurus.concept_ids import Register
 from mwtsyn_spark.thesaurus.decisions import pair, stored
 from mwtsyn_spark.thesaurus.wording import resolve
 
@@ -69,7 +71,7 @@ def _is_text(text: str, run: Run | None) -> bool:
 
 
 def _has_added(rules: list[str], run: Run | None) -> bool:
-    """A rule typed in looks like any other, but no kept run pairs its terms.
+    """A rule typed in looks like any other, but no run is known to pair its terms.
 
     If that goes for most of the rules, they are another output's, and nothing can be told.
     """
@@ -80,6 +82,8 @@ def _has_added(rules: list[str], run: Run | None) -> bool:
     decided = [[d.term, d.candidate] for d in stored(run.output, run)]
     ids = resolve(run, {text for some in groups + decided for text in some})
     known = {pair(ids[one], ids[other]) for one, other in decided}
+    for _, members in Register(run.output, run).history:  # which outlives the runs
+        known.update(pair(one, other) for (one, _), (other, _) in combinations(members, 2))
     for kept in kept_runs(run.output):
         known.update(_pairs(kept))
     strange = sum(

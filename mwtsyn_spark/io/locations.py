@@ -34,6 +34,8 @@ def absolute(location: Location) -> str:
     text = os.fspath(location)
     if text.startswith("file:"):
         return os.path.abspath(unquote(re.sub(r"^file:(//(localhost)?)?", "", text)))
+    if is_web(text):  # with a space, the rest would not be known for part of a URL, and masked
+        text = re.sub(r"\s", lambda space: quote(space[0]), text.strip())
     return text.rstrip("/") if "://" in text else os.path.abspath(os.path.expanduser(text))
 
 
@@ -94,15 +96,18 @@ def read(location: Location) -> bytes:
 def read_input(location: Location) -> bytes:
     """A small file that the user named."""
     try:
-        return read(location)
+        return web.read_file(uri) if is_web(uri := absolute(location)) else read(location)
     except FileNotFoundError:
         raise InputError(f"No such file: {location}") from None
     except OSError as error:
         raise InputError(f"Cannot read {location}: {error}") from None
 
 
-def write(location: Location, data: bytes) -> None:
-    """All or nothing: a rename on a disk, one whole-object write on an object store."""
+def write(location: Location, data: bytes, like: Location | None = None) -> None:
+    """All or nothing: a rename on a disk, one whole-object write on an object store.
+
+    It gets the permissions of the file that it replaces, or of `like`.
+    """
     system, path = resolve(location)
     if not is_local(location):
         with system.open_output_stream(path, compression=None) as stream:
@@ -112,7 +117,7 @@ def write(location: Location, data: bytes) -> None:
     draft = f"{path}.{uuid.uuid4().hex}.tmp"
     try:
         with open(draft, "wb") as file:
-            _keep_access(path, draft)
+            _keep_access(os.fspath(like or path), draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

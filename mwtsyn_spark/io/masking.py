@@ -10,22 +10,26 @@ MAY_BE_PRIVATE = r"@|%40|://|www\.|[?&;][\w-]+="
 _LOGIN = re.compile(
     r"""(?:(?<=s3://)|(?<=s3[an]://)|(?<=gs://))[^\s/:]*:[^\s@]*@(?:[^\s/?]*@)?  # no port here
     | (?<=://)[^\s/:?\[]*:(?!\d+[/?])[^\s@]*@(?:[^\s/?]*@)?  # a password, not a port
+    | (?<=://)[\w.%-]+:(?!\d+\b)[^\s@/]+\ [^\n@/]{1,99}@  # one with a space
     | (?:(?<=http://)|(?<=https://))[^\s/?]+@  # a token alone; Azure writes container@account
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 # Off the web, a question mark alone is a wildcard or part of a name.
 _QUERY = re.compile(
-    r"(?:(https?://[^\s?]*)\?|(://[^\s?]*)\?[^\s=]+=)\S*?(?=[.,:;)'\"]*(?!\S))", re.IGNORECASE
+    r"""(?: (https?://[^\s?]*)\? | (://[^\n?]{0,999})\?[^\s=]+= )  # a typed path may have spaces
+    (?:[^\n&]{0,99}&[\w-]+=)*\S*?(?=[.,:;)'"]*(?!\S))  # and so may a value""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _PARAMETER = re.compile(r"((;)|[?&#])(?P<name>[^?&;#=/]*)=(?P<value>(?(2)[^?&;#]*|[^&;#]*))")
 _SECRET = re.compile(
-    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access)key"
-    r"|(?<![a-z])(sig|key|pwd|pass|auth|jwt|otp|hmac)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
+    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access|auth|rl)key|authori"
+    r"|(?<![a-z])(sig|key|pwd|pass|auth|jwt|otp|hmac|sid)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
 )
-_EMAIL = re.compile(r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b")
+_EMAIL = re.compile(r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![^\W_])")
 _TOKEN = re.compile(r"[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
-_SEGMENT = re.compile(r"(?<=[/=])[\w.%+-]+")
+_STREWN = re.compile(r"[a-z](?=[A-Z])|[a-zA-Z](?=\d)|(?<![%\d])\d+(?=[a-zA-Z])|[A-Z]{2}(?=[a-z])")
+_SEGMENT = re.compile(r"(?<=[/=#])[\w.%+-]+")
 _ADDRESS_END = ".,:;!?)]>'\""
 _LONGEST_ADDRESS = 4000
 _may_be_private = re.compile(MAY_BE_PRIVATE).search
@@ -43,10 +47,12 @@ def public_page(url: str) -> str:
         # A value can be another address, with parameters of its own.
         inner = _PARAMETER.finditer(unquote(found["value"]))
         names = (unquote(each["name"]) for each in (found, *inner))
-        if any(map(_SECRET.search, names)) or _EMAIL.search(found["value"]):
+        # A long id is a page's address, and any other such value a key to it.
+        is_key = _is_token(found["value"]) and not found["name"].lower().endswith("id")
+        if is_key or any(map(_SECRET.search, names)) or _EMAIL.search(found["value"]):
             rest = url[found.end() :]
             url = url[: found.start()] + (found[1] + rest[1:] if rest.startswith("&") else rest)
-    return url
+    return _EMAIL.sub(_mask_email, url) if "@" in url or "%40" in url else url
 
 
 def public_text(text: str) -> str:
@@ -62,14 +68,15 @@ def _public_word(word: str) -> str:
     address = word.rstrip(_ADDRESS_END)
     ending = word[len(address) :]
     # What is longer is no address that a reader could use, and would be slow to search.
-    address = _SEGMENT.sub(_mask_token, public_page(address[:_LONGEST_ADDRESS]))
-    return _EMAIL.sub(_mask_email, address) + ending or "***"
+    address = public_page(address[:_LONGEST_ADDRESS])
+    return _SEGMENT.sub(lambda s: "***" if _is_token(s[0]) else s[0], address) + ending or "***"
 
 
-def _mask_token(segment: re.Match[str]) -> str:
-    # Long, unbroken, and of both letters and digits: no word, date or slug looks like that.
-    runs = _TOKEN.findall(segment[0])
-    return "***" if any(not run.isalpha() and not run.isdigit() for run in runs) else segment[0]
+def _is_token(text: str) -> bool:
+    """Long, and with its digits or capitals strewn as in no word, date or slug."""
+    runs = _TOKEN.findall(text)
+    is_strewn = len(text) >= 16 and len(_STREWN.findall(unquote(text))) >= 3 and not text.islower()
+    return is_strewn or any(not run.isalpha() and not run.isdigit() for run in runs)
 
 
 def _mask_email(found: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """Files on a web server, streamed. A download that breaks off goes on where it stopped."""
 
 import io
+import re
 from contextlib import suppress
 from functools import cache
 from typing import Any, BinaryIO, NamedTuple, cast
@@ -56,6 +57,15 @@ def open_url(url: str) -> BinaryIO:
     return cast(BinaryIO, _Download(url))
 
 
+def read_file(url: str) -> bytes:
+    """Refuses a web page. Servers call many files HTML, so it must have a tag too."""
+    with _Download(url) as download:
+        data = download.readall()
+    if "html" in download.content_type and re.search(rb"</\w+>|<(form|input|meta)\b", data[:9999]):
+        raise OSError("it is a web page, not the file itself. Does it ask for a sign-in?")
+    return data
+
+
 class _Download(io.RawIOBase):
     def __init__(self, url: str) -> None:
         self._url, self._position, self._retry = url, 0, WHEN_BROKEN
@@ -68,6 +78,7 @@ class _Download(io.RawIOBase):
             except HTTPError as error:
                 self._pause(error)
         self.version = _version(self._response)
+        self.content_type = self._response.headers.get("Content-Type", "")
 
     def readable(self) -> bool:
         return True

@@ -1,16 +1,14 @@
 """Refusing, before any work, a run that would replace the thesaurus with a stump."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 
 from mwtsyn_spark.config import Config
 from mwtsyn_spark.io import locations
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.store.runs import DamagedTable, Run
-from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED, stored
-from mwtsyn_spark.thesaurus.printing import count
-from mwtsyn_spark.thesaurus.synonyms import Thesaurus
-from mwtsyn_spark.thesaurus.wording import resolve
+from mwtsyn_spark.thesaurus.decisions import stored
+from mwtsyn_spark.thesaurus.synonyms import CONFIDENT, Thesaurus
 
 _EDITED_LIST = 1 / 3
 """The share of the confident pairs that may go when one list of queries follows another."""
@@ -55,43 +53,46 @@ def _lost(size: int, largest: Run | None) -> float:
 
 
 def check_scope(
-    latest: Run | None, asked: list[str] | None, listed: list[str], config: Config
+    latest: Run | None, config: Config, has_list: bool, queried: Callable[[Run], Collection[int]]
 ) -> str | None:
-    """Would these queries, methods or language drop confident pairs? Says so, if they may."""
-    for run in latest.lineage() if latest else ():
-        with suppress(DamagedTable):  # then the run before it is the best guess
-            return _check_scope(run, asked, listed, config)
-    return None
+    """Would this run's options drop confident pairs? Says so, if they may.
 
-
-def _check_scope(
-    run: Run, asked: list[str] | None, listed: list[str], config: Config
-) -> str | None:
-    had_list = "queries" in run.manifest["inputs"]
-    most = config.ranking.max_queries
-    may_go = 0.0
-    if config.lang != run.lang:
-        cause, queried = f"--lang {config.lang}", set[int]()
-    elif "fusion" not in config.ranking.methods:
-        cause, queried = "--methods without fusion", set()
-    elif asked is not None:
-        cause, queried = "--queries", set(resolve(run, {*asked, *listed}).values())
-        may_go = _EDITED_LIST if had_list else 0
-    elif not had_list and most < run.manifest["settings"]["ranking"]["max_queries"]:
-        best = run.read("queries", ["query_id"])["query_id"][:most].to_pylist()
-        cause, queried = f"ranking.max_queries={most}", {*best, *resolve(run, listed).values()}
-    else:
+    `queried` gives the ids of its queries, as an earlier run would number them.
+    """
+    if not latest or not (cause := _narrowing(latest, config, has_list)):
         return None
-    thesaurus = Thesaurus(run, stored(run.output, run))
-    pairs = [p for p in thesaurus.confident if thesaurus.status(p) not in (ACCEPTED, REJECTED)]
-    lost = [pair for pair in pairs if queried.isdisjoint(pair)]
-    if not lost:
-        return None
-    some = "; ".join(" = ".join(thesaurus.names[term] for term in pair) for pair in lost[:3])
-    loss = f"{len(lost):,} of the {count(len(pairs), 'confident pair')} of run {run.id} ({some})"
-    if len(lost) > may_go * len(pairs) and not config.thesaurus.allow_loss:
+    is_edit = cause == "--queries" and "queries" in latest.manifest["inputs"]
+    loss, share = "confident pairs that cannot be counted, as its tables are damaged", 0.0
+    for run in latest.lineage():  # if one is damaged, the one before it is the best guess
+        with suppress(DamagedTable):
+            thesaurus = Thesaurus(run, stored(run.output, run))
+            pairs = [pair for pair in thesaurus.links if thesaurus.status(pair) == CONFIDENT]
+            found = thesaurus.confident_within(config.ranking.top)
+            ranks = "fusion" in config.ranking.methods and config.lang == run.lang
+            asked = set(queried(run)) if ranks and pairs else set()
+            if not (lost := [p for p in pairs if p not in found or asked.isdisjoint(p)]):
+                return None
+            some = "; ".join(" = ".join(map(thesaurus.names.__getitem__, p)) for p in lost[:3])
+            loss = f"{len(lost):,} of the {len(pairs):,} confident pairs of run {run.id} ({some})"
+            share = len(lost) / len(pairs)
+            break
+    if not config.thesaurus.allow_loss and not (is_edit and share <= _EDITED_LIST):
         raise InputError(
             f"With {cause}, the thesaurus would lose {loss}. Nothing was published. Use another "
             "--output or, if the loss is meant, add --set thesaurus.allow_loss=true for this run."
         )
-    return f"With {cause}, the thesaurus loses {loss}."
+    return f"With {cause}, the thesaurus loses {loss}." if share else None
+
+
+def _narrowing(latest: Run, config: Config, has_list: bool) -> str | None:
+    before, now = latest.manifest["settings"]["ranking"], config.ranking
+    causes = {
+        f"--lang {config.lang}": config.lang != latest.lang,
+        "--methods without fusion": "fusion" not in now.methods,
+        f"--top {now.top}": now.top < before["top"],
+        "--queries": has_list,
+        "no --queries": "queries" in latest.manifest["inputs"],
+        f"ranking.max_queries={now.max_queries}": now.max_queries < before["max_queries"],
+    }
+    has_pairs = "fusion" in before["methods"]
+    return next((cause for cause, applies in causes.items() if applies and has_pairs), None)

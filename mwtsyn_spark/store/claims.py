@@ -47,9 +47,9 @@ class Claims:
 
     def release(self) -> None:
         """From here on, only a manifest keeps this job's tables from being pruned."""
-        for entry in locations.entries(self._folder):
-            if (file := f"{self._folder}/{entry.name}").startswith(self._file):
-                locations.remove(file)
+        ours = {self._file, *(f"{self._file}.{name}" for name in JOBS)}
+        for file in ours & {f"{self._folder}/{e.name}" for e in locations.entries(self._folder)}:
+            locations.remove(file)
 
     def _under_way(self) -> set[str]:
         return {

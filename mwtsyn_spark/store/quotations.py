@@ -33,7 +33,7 @@ def _examples(examples: pa.Array) -> pa.Array:
 
 
 def _texts(name: str, texts: pa.Array) -> pa.Array:
-    pattern = MAY_BE_PRIVATE if name.endswith("sentence") else r"^https?://.*[?;#]"
+    pattern = MAY_BE_PRIVATE if name.endswith("sentence") else r"^https?://.*[?;#@%]"
     doubtful = pc.match_substring_regex(texts, pattern).fill_null(False)
     found = [_MASKS[name](text) for text in texts.filter(doubtful).to_pylist()]
     return pc.replace_with_mask(texts, doubtful, pa.array(found, texts.type)) if found else texts

@@ -52,7 +52,8 @@ class Run:
     @property
     def publication(self) -> dict[str, Any]:
         """Has its `run_id` under runs/ and when it `finished`. A rollback has its own of each."""
-        return dict(self.manifest.get("rollback") or self.manifest)
+        found: dict[str, Any] = self.manifest.get("rollback") or self.manifest
+        return found
 
     @property
     def folder(self) -> str:
@@ -65,6 +66,13 @@ class Run:
     def previous(self) -> "Run | None":
         """The run that this one replaced, if it is still kept."""
         return kept_run(self.output, name) if (name := self.manifest["previous"]) else None
+
+    def whole_previous(self) -> "Run | None":
+        """A damaged run is passed over: rebuilding it makes a new run, and leaves it as it is."""
+        for run in list(self.lineage())[1:]:
+            with suppress(DamagedTable):
+                return run.checked()
+        return None
 
     def lineage(self) -> Iterator["Run"]:
         """This run and the kept ones before it, newest first, without those rolled back."""
@@ -116,7 +124,7 @@ class Run:
     def _damaged(self, table: str, how: str) -> DamagedTable:
         return DamagedTable(
             f"The {table} table of run {self.id} is damaged: {how} "
-            "`mwtsyn run` on this output will rebuild it, as a new run."
+            "If that is the latest run, `mwtsyn run` on this output will rebuild it."
         )
 
 

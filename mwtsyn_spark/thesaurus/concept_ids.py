@@ -1,6 +1,6 @@
 """Concept ids that outlast reruns and gaps, and are never given to another concept.
 
-OUT/concept-ids/ has the last members of every id ever given. It holds hashes, not spellings, so
+OUT/concept-ids/ has the members of every id ever given. It holds hashes, not spellings, so
 that no text outlives the runs that used it.
 """
 
@@ -23,37 +23,36 @@ _SCHEMA = pa.schema(
 )
 
 Members = list[tuple[int, int]]
-"""Each term's id and the hash of its spelling, the preferred term first."""
+"""Each term's id and the hash of its spelling."""
 
 
 class Register:
     def __init__(self, output: str, current: Run | None) -> None:
         """`current` is the run whose concepts have the first claim to their ids."""
         self._folder = f"{output}/concept-ids"
-        self._saved: dict[str, Members] = {
-            row["concept_id"]: list(zip(row["term_ids"], row["spellings"], strict=True))
+        saved = [
+            (row["concept_id"], list(zip(row["term_ids"], row["spellings"], strict=True)))
             for row in journal.read(self._folder, _SCHEMA.names)
-        }
-        self._known: dict[str, Members] = {}
-        # The kept runs stand in for a folder that is lost, or was never written.
-        for run in [] if self._saved else kept_runs(output):
-            self._known |= _of_run(run)
-        self._current = _of_run(current) if current else {}
-        self._known |= self._saved | self._current
+        ]
+        self._saved, self._current = dict(saved), _of_run(current) if current else {}
+        # The kept runs stand in for files that are lost, or were never written.
+        in_runs = [entry for run in kept_runs(output) for entry in _of_run(run).items()]
+        self.history: list[tuple[str, Members]] = [*in_runs, *saved, *self._current.items()]
+        """Every membership that an id has had. The last is the one that it has now."""
 
     def identify(self, groups: Sequence[Group], terms: Mapping[int, Term]) -> list[str]:
         # Another release may give a term another id, and a larger corpus another spelling.
         today = {_hash(text): key for key, term in terms.items() for text in term.spellings}
         today |= {_hash(term.text): key for key, term in terms.items()}
-        known = {
-            name: [key if key in terms else today.get(spelling, key) for key, spelling in members]
-            for name, members in self._known.items()
-        }
-        return identify(groups, known, self._current.keys())
+        history = [
+            (name, [key if key in terms else today.get(spelled, key) for key, spelled in members])
+            for name, members in self.history
+        ]
+        return identify(groups, history, self._current.keys())
 
     def save(self, concepts: pa.Table) -> None:
         """Before the run is published, so that no id is ever out and unknown here."""
-        known = self._known | _members(concepts)
+        known = dict(self.history) | _members(concepts)
         rows = [
             dict(zip(_SCHEMA.names, (name, *zip(*members, strict=True)), strict=True))
             for name, members in known.items()
@@ -64,21 +63,23 @@ class Register:
 
 
 def identify(
-    groups: Sequence[Group], known: Mapping[str, Group], current: Collection[str]
+    groups: Sequence[Group], history: Sequence[tuple[str, Group]], current: Collection[str]
 ) -> list[str]:
     """Each group's id: that of the known concept which it overlaps most, or a new one."""
+    known, has_been = dict(history), {(name, frozenset(terms)) for name, terms in history}
     held_by = defaultdict(list)
-    for name, terms in known.items():
+    for age, (name, terms) in enumerate(known.items()):
         for term in terms:
-            held_by[term].append(name)
+            held_by[term].append((age, name))
     claims = []
     for at, terms in enumerate(groups):
-        for name, shared in Counter(name for term in terms for name in held_by[term]).items():
+        for (age, name), shared in Counter(one for term in terms for one in held_by[term]).items():
+            differing = len(terms) + len(known[name]) - 2 * shared
             # One term in common may be another sense of it, as with an ambiguous acronym.
-            same_lead = name in current and known[name][0] == terms[0]
-            if shared > 1 or same_lead or list(known[name]) == list(terms):
-                differing = len(terms) + len(known[name]) - 2 * shared
-                claims.append((differing > 0, -shared, name not in current, differing, name, at))
+            if shared > 1 or not differing:
+                is_new_to_it = (name, frozenset(terms)) not in has_been
+                closeness = differing > 0, is_new_to_it, -shared, name not in current, differing
+                claims.append((closeness, age, name, at))
     ids: dict[int, str] = {}
     taken = set()
     for *_, name, at in sorted(claims):
@@ -103,7 +104,7 @@ def _of_run(run: Run) -> dict[str, Members]:
 
 def _members(concepts: pa.Table) -> dict[str, Members]:
     found = defaultdict(list)
-    for row in concepts.sort_by([("preferred", "descending"), ("term", "ascending")]).to_pylist():
+    for row in concepts.sort_by("term").to_pylist():
         found[row["concept_id"]].append((row["term_id"], _hash(row["term"])))
     return dict(found)
 

@@ -65,7 +65,7 @@ class Thesaurus:
         self.names = {key: text for text, key in sorted(self.ids.items())}
         """A spelling for each term that is linked or decided on."""
         self._acronyms: set[int] = set()
-        self.confident = self._confident()
+        self.confident = self.confident_within(run.manifest["settings"]["ranking"]["top"])
         """In either term's list, whatever was decided."""
         self.links = dict(self.confident)
         """Every pair that belongs in a concept, with its confidence, or CERTAIN."""
@@ -75,8 +75,8 @@ class Thesaurus:
             elif decision.decision == REJECTED:
                 self.links.pop(key, None)
 
-    def _confident(self) -> dict[Pair, float]:
-        wanted = pc.field("relation").isin(schemas.SAME_THING)
+    def confident_within(self, top: int) -> dict[Pair, float]:
+        wanted = pc.field("relation").isin(schemas.SAME_THING) & (pc.field("rank") <= top)
         wanted &= pc.field("confidence") >= self.min_confidence
         columns = ["query_id", "query", "candidate_id", "candidate", "relation", "confidence"]
         rows = self.run.read("candidates", columns, wanted).sort_by("query").to_pydict().values()

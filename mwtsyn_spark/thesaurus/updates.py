@@ -33,18 +33,20 @@ def _add(given: list[Decision], kept: list[Decision], lang: str, result: Update)
     # Any decision ever stored may have come from an undated row, so each counts with no time too.
     seen = {
         (decision.key(lang), decision.decision, time)
-        for decision in dict.fromkeys(kept)
+        for decision in kept
         for time in (None, decision.written or decision.decided)
     }
     for key, row in standing(given, lang).items():
         earlier = before.get(key)
+        was_seen = (key, row.decision, row.written) in seen
         if earlier and earlier.decision == row.decision:
             # Said again, it outranks what was said in between. A file's time moves with any copy.
-            if row.written == row.decided and row.decided > earlier.decided:
+            if not was_seen and row.written == row.decided and row.decided > earlier.decided:
                 result.news.append(row)
                 result.to_store.append(row)
+            elif not was_seen and row.written != row.decided:  # dated in the future
+                result.to_store.append(replace(earlier, written=row.written))
             continue
-        was_seen = (key, row.decision, row.written) in seen
         is_informed = earlier and row.status_since and row.status_since >= earlier.decided
         if earlier and not is_informed and (was_seen or earlier.decided > row.decided):
             result.outdated.append(row)
@@ -77,7 +79,8 @@ def check_statuses(
     for file in files:
         if faults := [
             f"{place}: no stored decision has {row.decision} {row.term!r} and {row.candidate!r}, "
-            "and `status` is not read. Write it in the `decision` column."
+            "and `status` is not read. Write it in the `decision` column, or add the file that "
+            "the sheet was exported with as another --decisions."
             for place, row in file.statuses.items()
             if made.isdisjoint(claims(row))
         ]:

@@ -125,6 +125,23 @@ def test_a_list_on_the_web_that_is_none(refusal, flag, body, cut_at, message):
     assert "secret" not in said
 
 
+def test_a_page_is_known_by_its_type_and_any_tag(refusal):
+    def answer(handler, _):
+        send(handler, b'You are being <a href="/login">redirected</a>.', Content_Type="text/html")
+
+    with serving(answer) as (url, _):
+        assert "ask for a sign-in?" in refusal(f"{RUN} --queries {url}/list")
+
+
+def test_a_run_in_which_no_query_is_answered(spark, english_corpus, english_run, tmp_path, capsys):
+    out = shutil.copytree(english_run.output, tmp_path / "out", symlinks=True)
+    (tmp_path / "list").write_text("xyzzyq plughz")
+    command = ["run", str(english_corpus), f"--output={out}", f"--queries={tmp_path}/list"]
+    command += ["--methods=full-comp-sg", *(f"--set={k}={v}" for k, v in samples.QUICK.items())]
+    assert main(command) == 0
+    assert "a word is not in the corpus: 1" in capsys.readouterr().out
+
+
 def test_a_model_with_an_unknown_feature(refusal, tmp_path):
     shipped = next(Path(mwtsyn_spark.__file__).parent.rglob("model.json")).read_text()
     (tmp_path / "model.json").write_text(shipped.replace("=candidate_frequency ", "=moon_phase "))

@@ -3,7 +3,7 @@ import json
 import pytest
 from made_runs import WIND, Pair, concepts, publish, write_decisions
 
-from mwtsyn_spark import InputError, export, lookup, report, rollback
+from mwtsyn_spark import InputError, diff, export, lookup, report, rollback
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.config import RetentionConfig
 from mwtsyn_spark.store.retention import prune
@@ -59,12 +59,14 @@ def test_a_job_under_way_does_not_undo_a_rollback(tmp_path):
     assert Run.open(tmp_path).id == good.id
 
 
-def test_a_damaged_run_is_not_restored_but_can_be_left(tmp_path):
+@pytest.mark.parametrize("damaged", ["{", '{"format_version": 1, "run_id": "x"}'])
+def test_a_damaged_run_is_not_restored_but_can_be_left(tmp_path, damaged):
     first, second, third = (publish(tmp_path, pairs) for pairs in (WIND[:1], WIND, BAD))
     next((tmp_path / second.manifest["tables"]["terms"]).iterdir()).unlink()
     with pytest.raises(InputError, match="terms table.*damaged"):
-        rollback(tmp_path)
-    (tmp_path / "runs" / third.id / "manifest.json").write_text("{")
+        rollback(tmp_path, second.id)
+    assert diff(tmp_path).old.id == first.id
+    (tmp_path / "runs" / third.id / "manifest.json").write_text(damaged)
     assert rollback(tmp_path, first.id).id == Run.open(tmp_path).id == first.id
 
 

@@ -80,7 +80,7 @@ def test_a_change_in_a_hidden_file_is_no_change_in_the_corpus(tmp_path):
         ("metadata/1.metadata.json", "Iceberg"),
     ],
 )
-@pytest.mark.parametrize("source", ["", "t", "t/day=1", "t/*/*.parquet"])
+@pytest.mark.parametrize("source", ["", "t", "t/day=1", "t/*/*.parquet", "t/day=1/part-0.parquet"])
 def test_a_table_that_keeps_its_deleted_rows_is_refused_by_name(tmp_path, marker, kind, source):
     write(tmp_path / "t", marker, "day=1/part-0.parquet")
     with pytest.raises(InputError, match=f"/t is a table of {kind}"):

@@ -21,7 +21,7 @@ from mwtsyn_spark.cli import main
 from mwtsyn_spark.commands.export import FORMATS
 from mwtsyn_spark.commands.train import train
 from mwtsyn_spark.exports.formats import elasticsearch
-from mwtsyn_spark.io import locations
+from mwtsyn_spark.io import locations, web
 from mwtsyn_spark.thesaurus.printing import printable
 
 HOSTILE_PAIRS = [Pair(text, f"twin {at}", evidence=text) for at, text in enumerate(HOSTILE)]
@@ -97,7 +97,8 @@ def test_a_bad_option_is_one_message(out, tmp_path, capsys, options):
 
 def test_concept_ids_are_the_runs_own(tmp_path, write):
     (name,) = concepts(publish(tmp_path / "out", WIND[:1]))
-    out = publish(tmp_path / "out", [Pair("wind farm", "wind site")]).output
+    grown = [WIND[0], Pair("wind farm", "wind site"), Pair("wind park", "wind site")]
+    out = publish(tmp_path / "out", grown).output
     assert f'"id": "{name}"' in write(out, "elasticsearch").read_text()
     assert f'id="{name}"' in write(out, "tbx").read_text()
     assert f"<https://a.org/t/{name}>" in write(out, "skos", base_iri="https://a.org/t").read_text()
@@ -259,6 +260,7 @@ def test_no_message_shows_a_password_or_a_signature(out, tmp_path, monkeypatch, 
 
     place, read = "https://me:secret@a.test/f?sig=secret", locations.read
     monkeypatch.setattr(locations, "read", lambda at: data if "a.test" in str(at) else read(at))
+    monkeypatch.setattr(web, "read_file", lambda _: data)
     monkeypatch.setattr(locations, "write", refuse)
     for command in (
         lambda: export(out, "solr", place),

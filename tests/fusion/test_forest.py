@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mwtsyn_spark.fusion import model
+from mwtsyn_spark.fusion import model_files
 from mwtsyn_spark.fusion.forest import Forest
 
 
@@ -25,7 +25,7 @@ def assert_as_lightgbm(text, rows):
 @pytest.mark.parametrize("with_encoder", [True, False])
 @pytest.mark.parametrize("part", ["ranker", "judge", "relater"])
 def test_the_shipped_trees(with_encoder, part):
-    assert_as_lightgbm(getattr(model.load(None, with_encoder), part), 501)
+    assert_as_lightgbm(getattr(model_files.load(None, with_encoder), part), 501)
 
 
 @pytest.mark.parametrize("rows", [1, 8, 999])

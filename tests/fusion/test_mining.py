@@ -17,7 +17,7 @@ from mwtsyn_spark.stages import fusion_stages
 def patterns(stages):
     text = stages.terms().text.to_pylist()
     rows = stages.store.read(fusion_stages.patterns(stages)).to_pylist()
-    return {(text[row["left"]], CUES[row["cue"]], text[row["right"]]): row for row in rows}
+    return {(text[row["left"]], list(CUES)[row["cue"]], text[row["right"]]): row for row in rows}
 
 
 def test_cues_are_counted_with_their_padding(patterns):

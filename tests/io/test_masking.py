@@ -1,9 +1,12 @@
+import base64
+import random
 import re
 
 import pytest
 
 from mwtsyn_spark.corpus.analysis import analyse_text
 from mwtsyn_spark.io import masking
+from mwtsyn_spark.io.locations import absolute
 
 
 @pytest.mark.parametrize(
@@ -16,6 +19,8 @@ from mwtsyn_spark.io import masking
         ("sftp://bob@example.org:p@ss@host/a@b", "sftp://host/a@b"),
         ("s3://AK:12/abc@bucket/x", "s3://bucket/x"),
         ("https://example.org/a?SECRET", "https://example.org/a"),
+        ("No http://a.test/my list.txt?n=a b&sig=s, sorry", "No http://a.test/my list.txt, sorry"),
+        ("http://bob:pass word@a.test/a", "http://a.test/a"),
         ("s3://bucket/part-?.txt", None),
         ("hdfs://host:8020/a@b", None),
         ("abfss://container@account/a", None),
@@ -34,6 +39,8 @@ def test_public(uri, shown):
         ("?sig=s&id=1&api_key=s&page=2&Password=s#top", "?id=1&page=2#top"),
         (";jsessionid=s?id=1&userKey=s#access_token=s", "?id=1"),
         ("?next=%2Fb%3Ftoken%3Ds&id=1", "?id=1"),
+        ("?code=4f9a8b7c6d5e4f3a2b1c&docId=4f9a8b7c6d5e4f3a2b1c", "?docId=4f9a8b7c6d5e4f3a2b1c"),
+        ("/ann@example.org/profile", "/***@***/profile"),
         ("?keyword=key&design=1&monkey=2&author=a%20b&Rotor", None),
     ],
 )
@@ -53,7 +60,10 @@ def test_public_page(ending, shown):
         ("At a.test/reset?api_key=s3, or", "At a.test/reset, or"),
         ("https://a.test/u?to=ann%40example.org", "https://a.test/u"),
         ("https://a.test/hook/T0a1B2c3D4e5F6g7H8/x", "https://a.test/hook/***/x"),
-        ("www.a.test/?c=123e4567-e89b-12d3-a456-426614174000", "www.a.test/?c=***"),
+        ("www.a.test/?c=123e4567-e89b-12d3-a456-426614174000", "www.a.test/"),
+        ("https://a.test/r?authkey=a&sid=b&code=Ab-12_cd34Ef-56gh", "https://a.test/r"),
+        ("_ann@example.org_", "***@***_"),
+        ("https://a.test/wiki/Wind_Farms_of_Scotland_2010", None),
         ("P@10 at 5@7.5 m, R&D=1 and https://a.test/2024/wind-farm-report-12?page=2", None),
     ],
 )
@@ -71,3 +81,14 @@ def test_an_address_is_masked_before_it_can_become_words():
 def test_a_url_longer_than_a_sentence_is_masked_whole():
     url = f"https://a.test/f?policy={'p-' * 600}&Signature=rotor"
     assert "rotor" not in analyse_text(f"Get it at {url} today.", "en")[0]
+
+
+def test_random_tokens_are_masked():
+    draw = random.Random(0)
+    tokens = [base64.urlsafe_b64encode(draw.randbytes(18)).decode() for _ in range(2000)]
+    kept = [token for token in tokens if token in masking.public_text(f"https://a.test/r/{token}")]
+    assert len(kept) <= 10
+
+
+def test_a_url_with_a_space_is_stored_without_its_signature():
+    assert masking.public(absolute("http://a.test/my text?a b")) == "http://a.test/my%20text"

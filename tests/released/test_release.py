@@ -61,7 +61,9 @@ def test_its_exports_are_replaced_with_ids_and_decisions_kept_and_secrets_masked
 ):
     file = tmp_path / "exports" / f"export.{format}"
     before = readable(file)
-    export(old.output, format, file)
+    content = file.read_bytes()
+    assert f"{file}.0.1.0.bak" in str(export(old.output, format, file))
+    assert Path(f"{file}.0.1.0.bak").read_bytes() == content
     assert together(file, "wind farm", "wind site")
     assert not together(file, "rotor blade", "rotor vane")
     assert not re.search(SECRETS, readable(file))
@@ -159,6 +161,7 @@ def test_a_new_run_keeps_its_decisions_and_ids_and_can_erase_what_it_read(old, t
             assert found[name] == set(terms) - {"rotor vane"}
     assert new.manifest["thesaurus"]["rejected"] == 3
     assert not re.search(f"quokka|{SECRETS}", all_text(tmp_path / "out"))
+    export(old.output, "solr", tmp_path / "exports" / "export.solr")
 
 
 def dated(file, row):

@@ -125,6 +125,8 @@ def test_a_slip_that_is_taken_back_withdraws_nobodys_decision(show, tmp_path):
     stored = write_decisions(tmp_path / "d.csv", "wind farm,wind park,accept")
     page = show(publish(tmp_path / "out", decisions=stored))
     page.keyboard.type("rku")  # on a colleague's decision
+    page.keyboard.type("ru")
+    page.keyboard.type("au")  # which changed nothing, so there is nothing to take back
     page.keyboard.type("jak")
     page.reload()
     page.locator("li.accepted", has_text="wind plant").wait_for()

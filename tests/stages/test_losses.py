@@ -1,5 +1,7 @@
 """Runs that would replace the thesaurus with a stump."""
 
+import shutil
+
 import pytest
 from made_runs import WIND, Pair, publish, write_decisions
 
@@ -7,6 +9,13 @@ from mwtsyn_spark import InputError, rollback
 from mwtsyn_spark.config import load
 from mwtsyn_spark.stages.losses import check_input, check_scope
 from mwtsyn_spark.store.runs import Run
+from mwtsyn_spark.thesaurus.wording import resolve
+
+
+def scope(latest, asked, config):
+    """Without a list, the default queries are taken to be just the first term."""
+    terms = asked or ["wind farm"]
+    return check_scope(latest, config, bool(asked), lambda run: resolve(run, terms).values())
 
 
 def history(out, *sizes):
@@ -48,22 +57,38 @@ def test_a_run_that_was_rolled_back_sets_no_bar(tmp_path):
 def test_a_narrower_run_is_refused_with_what_would_go(tmp_path, asked, settings, message):
     latest = publish(tmp_path)
     with pytest.raises(InputError, match=f"{message}.*thesaurus.allow_loss=true"):
-        check_scope(latest, asked, [], load(None, settings))
+        scope(latest, asked, load(None, settings))
     allowed = load(None, settings, {"thesaurus.allow_loss": True})
-    assert "the thesaurus loses" in check_scope(latest, asked, [], allowed)
+    assert "the thesaurus loses" in scope(latest, asked, allowed)
 
 
 def test_a_run_that_loses_nothing_passes(tmp_path):
     rows = "rotor blade,rotor vane,accept", "VAWT,vertical axis turbine,reject"
     latest = publish(tmp_path / "out", decisions=write_decisions(tmp_path / "d.csv", *rows))
     both = load(None, {"ranking.methods": "full-comp-sg,fusion"})
-    assert check_scope(latest, None, [], both) is None
-    assert check_scope(latest, ["mast"], ["wind farms"], both) is None
+    assert scope(latest, None, both) is None
+    assert scope(latest, ["mast", "wind farms"], both) is None
 
 
 def test_a_list_may_be_edited_but_not_swapped_for_a_stump(tmp_path):
     publish(tmp_path, [*WIND, Pair("mast", "tower")], lists={"queries": "all.txt"})
     latest = Run.open(tmp_path)
-    assert "1 of the 4" in check_scope(latest, ["mast", "VAWT", "wind farm"], [], load(None))
+    assert "1 of the 4" in scope(latest, ["mast", "VAWT", "wind farm"], load(None))
     with pytest.raises(InputError, match="3 of the 4"):
-        check_scope(latest, ["mast"], [], load(None))
+        scope(latest, ["mast"], load(None))
+
+
+def test_a_shorter_list_of_candidates_or_none_of_queries_is_narrower_too(tmp_path):
+    latest = publish(tmp_path, [*WIND, Pair("wind farm", "wind site")], lists={"queries": "q.txt"})
+    everything = [pair.query.partition("|")[0] for pair in WIND]
+    with pytest.raises(InputError, match="--top 1.*1 of the 4 .*wind site"):
+        scope(latest, everything, load(None, {"ranking.top": 1}))
+    with pytest.raises(InputError, match="no --queries.*2 of the 4"):
+        scope(latest, None, load(None))
+
+
+def test_a_damaged_run_may_be_rebuilt_but_not_narrowed(tmp_path):
+    shutil.rmtree(publish(tmp_path).path("candidates"))
+    assert scope(Run.open(tmp_path), None, load(None)) is None
+    with pytest.raises(InputError, match="cannot be counted"):
+        scope(Run.open(tmp_path), ["mast"], load(None))

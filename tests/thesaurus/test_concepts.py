@@ -16,7 +16,7 @@ LINKS = st.dictionaries(
 
 
 def identify(groups, previous):
-    return concept_ids.identify(groups, previous, previous.keys())
+    return concept_ids.identify(groups, list(previous.items()), previous.keys())
 
 
 def pairs_in(groups):
@@ -49,9 +49,8 @@ def test_an_id_follows_the_largest_overlap():
     assert identify([[1, 2, 3, 4, 5]], {"small": [1, 2], "large": [3, 4, 5]}) == ["large"]
 
 
-def test_one_shared_term_passes_an_id_on_only_if_it_is_preferred():
-    assert identify([[1, 3]], {"old": [1, 2]}) == ["old"]
-    assert identify([[3, 2]], {"old": [1, 2]}) != ["old"]
+def test_one_shared_term_passes_no_id_on():
+    assert "old" not in identify([[1, 3], [4, 2]], {"old": [1, 2]})
 
 
 def test_a_new_id_is_never_one_in_use():
@@ -118,3 +117,11 @@ def test_concepts_that_merge_and_part_take_their_own_ids_back(tmp_path):
     first = concepts(publish(tmp_path, apart))
     publish(tmp_path, family("mast", "tower", "pylon", "post"))
     assert concepts(publish(tmp_path, apart)) == first
+
+
+@pytest.mark.parametrize("missing", range(3))
+def test_a_concept_that_splits_for_a_night_comes_back_under_its_id(tmp_path, missing):
+    whole = family("rotor blade", "rotor vane", "blade shell")
+    first = concepts(publish(tmp_path, whole))
+    publish(tmp_path, whole[:missing] + whole[missing + 1 :])
+    assert concepts(publish(tmp_path, whole)) == first

@@ -1,4 +1,3 @@
-import io
 import os
 import re
 import shutil
@@ -166,12 +165,16 @@ def test_a_row_that_came_too_late_is_no_newer_for_being_copied(decide, out, tmp_
         assert not holding(publish(out, decisions=sheet), "wind plant")
 
 
-def test_a_row_from_a_fast_clock_is_not_applied_again_when_its_time_comes(decide, out, tmp_path):
+@pytest.mark.parametrize("agrees", [False, True], ids=["as news", "as it already stood"])
+def test_a_row_from_a_fast_clock_is_not_applied_again_when_its_time_comes(out, tmp_path, agrees):
+    if agrees:
+        publish(out, decisions=write_decisions(tmp_path / "first.csv", DECIDED[0]))
     soon = datetime.now(UTC) + timedelta(seconds=1)
-    publish(out, decisions=dated(tmp_path, "accept", soon.isoformat()))
-    decide("wind farm,wind plant,reject")
+    publish(out, decisions=(fast := dated(tmp_path, "accept", soon.isoformat())))
+    later = write_decisions(tmp_path / "later.csv", "wind farm,wind plant,reject")
     time.sleep(1)
-    assert not holding(publish(out, decisions=tmp_path / "download.csv"), "wind plant")
+    for files in ([fast, later], [fast]):
+        assert not holding(publish(out, decisions=files), "wind plant")
 
 
 def test_every_command_takes_several_files(out, tmp_path):
@@ -206,7 +209,7 @@ def test_a_status_is_refused_unless_a_decision_once_gave_it(decide, out, tmp_pat
 
 
 def test_a_sheet_on_the_web_is_not_applied_twice(decide, out, monkeypatch):
-    monkeypatch.setattr(web, "open_url", lambda _: io.BytesIO(DECIDED[0].encode()))
+    monkeypatch.setattr(web, "read_file", lambda _: DECIDED[0].encode())
     assert holding(publish(out, decisions="https://a.test/d.csv"), "wind plant")
     decide("wind farm,wind plant,reject")
     assert not holding(publish(out, decisions="https://a.test/d.csv"), "wind plant")

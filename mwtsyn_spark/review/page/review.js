@@ -7,6 +7,8 @@ const scroller = byId("scroller");
 let entries = [];
 let cursor = { entry: 0, pair: 0 };
 let drawings = 0;
+// Deciding moves on, so U at once must go back: on the next pair it would withdraw a decision.
+let justDecided = null;
 
 function applyFilters(wantedTerm) {
   entries = filtered();
@@ -72,6 +74,7 @@ function nothingFound() {
 
 function moveTo(entry, pair) {
   cursor = { entry, pair };
+  justDecided = null;
   const top = entry * ROW_HEIGHT;
   const lowest = top + ROW_HEIGHT - scroller.clientHeight;
   scroller.scrollTop = Math.min(top, Math.max(lowest, scroller.scrollTop));
@@ -101,10 +104,15 @@ function record(term, pair, decision) {
 }
 
 function decideHere(decision) {
-  const entry = entries[cursor.entry];
-  if (!entry) return;
-  record(entry.term, entry.shown[cursor.pair], decision);
-  if (decision !== "undecided") stepPair(1);
+  const slip = decision === "undecided" && justDecided;
+  if (slip) moveTo(slip.entry, slip.pair);
+  const [here, entry] = [cursor, entries[cursor.entry]];
+  if (!entry || (slip && !slip.changed)) return;
+  const changed = verdictOf(entry.term, entry.shown[here.pair]) !== decision;
+  record(entry.term, entry.shown[here.pair], decision);
+  if (decision === "undecided") return;
+  stepPair(1);
+  justDecided = { ...here, changed };
 }
 
 const MOVES = {
