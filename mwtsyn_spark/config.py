@@ -257,13 +257,16 @@ def load(file: locations.Location | None, *overrides: Mapping[str, Any]) -> Conf
         raise InputError(f"Setting {key} cannot be {first['input']!r}: {first['msg']}.") from None
 
 
-def _read(file: locations.Location) -> dict[str, Any]:
+def read_toml(file: locations.Location) -> dict[str, Any]:
     try:
-        parsed = tomllib.loads(decode(locations.read_input(file), str(file)))
+        return tomllib.loads(decode(locations.read_input(file), str(file)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not valid TOML: {error}") from None
+
+
+def _read(file: locations.Location) -> dict[str, Any]:
     flat: dict[str, Any] = {}
-    for name, value in parsed.items():
+    for name, value in read_toml(file).items():
         is_section = isinstance(value, dict)
         flat |= {f"{name}.{key}": v for key, v in value.items()} if is_section else {name: value}
     return flat

@@ -32,8 +32,8 @@ def diff(
     return Diff(before, after, changes(before.checked(), after, top))
 
 
-def describe(found: Diff, limit: int | None) -> str:
-    rows = found.changes
+def describe(found: Diff, show_all: bool) -> str:
+    rows, limit = found.changes, None if show_all else 20
     counts = ", ".join(f"{len(rows.filter(pc.field('change') == k)):,} {k}" for k in KINDS)
     lines = [f"From {found.old.id} to {found.new.id}: {counts}"]
     several = len(rows["method"].unique()) > 1

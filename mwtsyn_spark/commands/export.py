@@ -1,7 +1,6 @@
 """`mwtsyn export`: a run's synonyms, for a search engine, a termbase or a spreadsheet."""
 
 import math
-from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
@@ -11,7 +10,7 @@ from mwtsyn_spark.exports.formats import FORMATS
 from mwtsyn_spark.exports.suggestions import with_decisions
 from mwtsyn_spark.exports.targets import Written
 from mwtsyn_spark.io.errors import InputError
-from mwtsyn_spark.io.locations import Location
+from mwtsyn_spark.io.locations import Location, Locations
 from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.synonyms import Thesaurus
 
@@ -22,7 +21,7 @@ def export(
     to: Location,
     *,
     run: str | None = None,
-    decisions: Location | Sequence[Location] | None = None,
+    decisions: Locations | None = None,
     min_confidence: float | None = None,
     accepted_only: bool = False,
     top: int | None = None,

@@ -7,14 +7,14 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
+from mwtsyn_spark.commands.grid_summary import describe as describe
 from mwtsyn_spark.config import Config, load
 from mwtsyn_spark.evaluation import averages, plot, protocols
 from mwtsyn_spark.io.errors import InputError
-from mwtsyn_spark.io.locations import Location, absolute
-from mwtsyn_spark.io.masking import public
+from mwtsyn_spark.io.locations import Location, Locations
 from mwtsyn_spark.spark.session import use_hadoop
 from mwtsyn_spark.stages import grid_cells
-from mwtsyn_spark.stages.jobs import describe_corpus, open_stages
+from mwtsyn_spark.stages.jobs import describe_job, open_stages
 from mwtsyn_spark.stages.methods import Method, choose
 from mwtsyn_spark.stages.paper_stages import MODELS, on_vectors
 from mwtsyn_spark.stages.rankings import Rankings
@@ -28,7 +28,7 @@ IN_TABLES = ("dictionary", "semi-comp-mi-cos", "semi-comp-lo-cos", "semi-comp-ll
 
 
 def grid(
-    inputs: Location | Sequence[Location],
+    inputs: Locations,
     output: Location,
     *,
     references: Location,
@@ -64,12 +64,9 @@ def grid(
             "reference_ranks": ranks,
         }
         files = {"plot.svg": plot.svg(plot.draw(store.read(published["means"])))} if cells else {}
-        manifest = describe_corpus(stages, inputs) | {"skipped": skipped}
-        manifest["inputs"]["references"] = public(absolute(references))
+        manifest = describe_job(stages, inputs, references=references) | {"skipped": skipped}
         manifest["counts"] |= {"cells": len(cells), "pairs": len(pairs)}
-        manifest["timings"] = store.progress.seconds | {
-            "total": round(time.monotonic() - started, 2)
-        }
+        manifest["timings"] = store.progress.timings(started)
         return store.publish("grid", published, manifest, files)
 
 

@@ -19,7 +19,7 @@ _APPROACHES = {
 }
 
 
-def summary(run: Run) -> str:
+def describe(run: Run) -> str:
     if run.overtaken:
         return f"Not published: grid {run.id} started later, and has finished."
     counts, timings = run.manifest["counts"], run.manifest["timings"]

@@ -123,8 +123,11 @@ def _near(run: Run, text: str) -> list[str]:
     return [term for *_, term in sorted(near)[:_SUGGESTIONS]]
 
 
-def describe(entry: Entry) -> str:
-    """The entry as `mwtsyn lookup` prints it."""
+def describe(entries: list[Entry]) -> str:
+    return "\n\n".join(map(_describe, entries))
+
+
+def _describe(entry: Entry) -> str:
     seen = f" ({count(entry.frequency, 'occurrence')})" if entry.frequency else ""
     status = "" if entry.status == "answered" else f": {entry.status}."
     lines = [printable(entry.term) + seen + status]

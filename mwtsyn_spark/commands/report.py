@@ -1,11 +1,9 @@
 """`mwtsyn report`: the page on which to review a run."""
 
-from collections.abc import Sequence
-
 from mwtsyn_spark.exports import targets
 from mwtsyn_spark.exports.suggestions import choose_method, with_decisions
 from mwtsyn_spark.exports.targets import Written
-from mwtsyn_spark.io.locations import Location
+from mwtsyn_spark.io.locations import Location, Locations
 from mwtsyn_spark.review.bundle import bundle
 from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.printing import count
@@ -17,7 +15,7 @@ def report(
     to: Location,
     *,
     run: str | None = None,
-    decisions: Location | Sequence[Location] | None = None,
+    decisions: Locations | None = None,
     method: str | None = None,
     force: bool = False,
 ) -> Written:

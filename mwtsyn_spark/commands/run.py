@@ -5,17 +5,18 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
+import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
+from mwtsyn_spark.commands.summary import describe as describe
 from mwtsyn_spark.config import load
 from mwtsyn_spark.corpus.sources import listed_bytes
-from mwtsyn_spark.io.locations import Location, absolute, several
-from mwtsyn_spark.io.masking import public
+from mwtsyn_spark.io.locations import Location, Locations, several
 from mwtsyn_spark.spark.java import require_locale
 from mwtsyn_spark.spark.session import use_hadoop
 from mwtsyn_spark.stages import losses
 from mwtsyn_spark.stages.corpus_stages import Stages
-from mwtsyn_spark.stages.jobs import describe_corpus, open_stages
+from mwtsyn_spark.stages.jobs import describe_job, open_stages
 from mwtsyn_spark.stages.methods import choose
 from mwtsyn_spark.stages.rankings import Rankings
 from mwtsyn_spark.stages.thesaurus_stages import build_thesaurus, take_decisions
@@ -31,7 +32,7 @@ from mwtsyn_spark.thesaurus.wording import resolve
 
 
 def run(
-    inputs: Location | Sequence[Location],
+    inputs: Locations,
     output: Location,
     *,
     lang: str | None = None,
@@ -39,7 +40,7 @@ def run(
     references: Location | None = None,
     methods: str | Sequence[str] | None = None,
     top: int | None = None,
-    decisions: Location | Sequence[Location] | None = None,
+    decisions: Locations | None = None,
     config: Location | None = None,
     settings: Mapping[str, Any] | None = None,
     spark: SparkSession | None = None,
@@ -50,6 +51,7 @@ def run(
     is used as it is and left running. Raises InputError for what the command exits with 2 on.
     """
     started = time.monotonic()
+    given = {"queries": queries, "references": references, "decisions": decisions}
     lists = [*filter(None, (queries, references, config)), *several(decisions)]
     require_locale(output, *lists)
     use_hadoop()
@@ -65,7 +67,7 @@ def run(
         store, rankings = stages.store, Rankings(stages, rankers, asked, pairs)
         lost_share = _check_against_latest(rankings, decided)
         published = _build(stages, rankings)
-        manifest = describe_corpus(stages, inputs)
+        manifest = describe_job(stages, inputs, **given)
         paths = {name: table.path for name, table in published.items()}
         ranked = Run(store.root, manifest | {"run_id": "under way", "tables": paths})
         known = take_decisions(store, ranked, decided)
@@ -73,14 +75,9 @@ def run(
         manifest["thesaurus"] = facts
         for method in rankers.values():
             manifest |= method.describe(stages)
-        manifest["inputs"] |= _describe_lists(
-            queries=queries, references=references, decisions=decisions
-        )
         manifest["counts"]["queries"] = published["queries"].facts["statuses"]
         manifest["counts"]["lost_share"] = lost_share
-        manifest["timings"] = store.progress.seconds | {
-            "total": round(time.monotonic() - started, 2)
-        }
+        manifest["timings"] = store.progress.timings(started)
         return store.publish("latest", published | thesaurus, manifest)
 
 
@@ -104,11 +101,6 @@ def _check_against_latest(rankings: Rankings, decided: list[DecisionFile]) -> fl
     except DamagedTable:
         check_statuses(kept, decided, config.lang, None)
     return lost_share
-
-
-def _describe_lists(**lists: Location | Sequence[Location] | None) -> Facts:
-    paths = {name: [public(absolute(f)) for f in several(files)] for name, files in lists.items()}
-    return {name: some[0] if len(some) == 1 else some for name, some in paths.items() if some}
 
 
 def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:
@@ -142,11 +134,8 @@ def _all_vectors(store: Store, parts: list[Table]) -> Table:
     if len(parts) == 1:
         return parts[0]
 
-    def build(_: Facts) -> Any:
-        return (
-            reduce(DataFrame.unionByName, map(store.frame, parts))
-            if parts
-            else schemas.VECTORS.empty_table()
-        )
+    def build(_: Facts) -> DataFrame | pa.Table:
+        frames = list(map(store.frame, parts))
+        return reduce(DataFrame.unionByName, frames) if frames else schemas.VECTORS.empty_table()
 
     return store.table("vectors", [part.key for part in parts], build)

@@ -13,7 +13,7 @@ from mwtsyn_spark.thesaurus.printing import training_note
 _SHOWN_QUERIES, _SHOWN_CANDIDATES = 5, 3
 
 
-def summary(run: Run) -> str:
+def describe(run: Run) -> str:
     if run.overtaken:
         return (
             f"Not published: run {run.id} was made the latest by a command that started later. "

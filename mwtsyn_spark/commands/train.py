@@ -1,7 +1,6 @@
 """`mwtsyn train`: fit the default ranker to corpora that have reference lists."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ import pandas as pd
 from pydantic import ValidationError
 from pyspark.sql import SparkSession
 
-from mwtsyn_spark.config import Config, Lang, Section, load
+from mwtsyn_spark.config import Config, Lang, Section, load, read_toml
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdicts
 from mwtsyn_spark.evaluation.seen import marks
@@ -19,7 +18,6 @@ from mwtsyn_spark.exports import seals, targets
 from mwtsyn_spark.fusion import learning, model, model_files
 from mwtsyn_spark.fusion.ranker import Examiner
 from mwtsyn_spark.io import locations
-from mwtsyn_spark.io.decoding import decode
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.io.locations import Location
 from mwtsyn_spark.io.masking import public
@@ -27,7 +25,7 @@ from mwtsyn_spark.spark.progress import Progress
 from mwtsyn_spark.spark.session import Session, use_hadoop
 from mwtsyn_spark.stages import fusion_stages
 from mwtsyn_spark.stages.corpus_stages import Stages
-from mwtsyn_spark.stages.jobs import describe_corpus, open_stages
+from mwtsyn_spark.stages.jobs import describe_job, open_stages
 from mwtsyn_spark.text.lists import read_pairs
 
 FEWEST_TERMS, FEWEST_VERDICTS = 10, 200
@@ -103,7 +101,10 @@ def train(
     terms = {mark for name, some in lists.items() for mark in marks(some.paired, named[name].lang)}
     if not all(judged.values()):  # the shipped trees that it keeps have learned from others
         terms |= model_files.trained_terms(None) or set()
-    targets.write(to, model_files.dumps(variants, trained_on, terms, seals.PLACE), force)
+    for notice in targets.write(
+        to, model_files.dumps(variants, trained_on, terms, seals.PLACE), force
+    ):
+        Progress().say(notice)
     return Trained(public(locations.absolute(to)), trained_on, all(judged.values()))
 
 
@@ -118,10 +119,9 @@ def read_corpora(file: Location) -> dict[str, Corpus]:
         return path if "://" in path else os.path.join(folder, path)
 
     try:
-        sections = tomllib.loads(decode(locations.read_input(file), str(file)))
         corpora = {
             name: Corpus(**{key: located(key, value) for key, value in dict(section).items()})
-            for name, section in sections.items()
+            for name, section in read_toml(file).items()
         }
     except ValidationError as error:
         raise InputError(
@@ -163,7 +163,7 @@ def prepare(
                 for variant, table in _examples(stages, lists[name]).items():
                     parts.setdefault(variant, []).append(table.assign(corpus=name))
                 # Only a manifest keeps the tables for the next training.
-                stages.store.publish("train", {}, describe_corpus(stages, corpus.input))
+                stages.store.publish("train", {}, describe_job(stages, corpus.input))
     return {
         variant: grade(pd.concat(some, ignore_index=True), lists) for variant, some in parts.items()
     }, lists

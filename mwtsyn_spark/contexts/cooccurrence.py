@@ -59,11 +59,8 @@ def margins(sentences: DataFrame, vocabulary: Vocabulary, config: ContextsConfig
         seen = np.flatnonzero(total)
         yield pa.table({"word_id": seen, "total": np.take(total, seen)})
 
-    summed = (
-        kernels.map_blocks(sentences.select("words"), kernel, _MARGINS)
-        .groupBy("word_id")
-        .sum("total")
-    )
+    partial_sums = kernels.map_blocks(sentences.select("words"), kernel, _MARGINS)
+    summed = partial_sums.groupBy("word_id").sum("total")
     word_id, total = (column.to_numpy() for column in summed.toArrow().columns)
     return np.bincount(word_id, total, len(vocabulary))
 

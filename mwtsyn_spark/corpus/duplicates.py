@@ -1,6 +1,7 @@
 """What the corpus says more than once counts once: documents first, then their lines."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -50,13 +51,8 @@ def _outside(rows: DataFrame, gone: DataFrame, column: str) -> DataFrame:
 
 def _copies(rows: DataFrame, similarity: float, buckets: int) -> DataFrame:
     """The rows that a longer or equal one makes needless. A row may be named more than once."""
-    return kernels.exchange(
-        rows.select("id", "hash", "characters", "sketch"),
-        scatter,
-        lambda parts: gather(parts, similarity),
-        _COPIES,
-        buckets,
-    )
+    rows = rows.select("id", "hash", "characters", "sketch")
+    return kernels.exchange(rows, scatter, partial(gather, similarity=similarity), _COPIES, buckets)
 
 
 def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:

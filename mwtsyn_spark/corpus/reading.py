@@ -182,11 +182,8 @@ class FileReader:
         else:
             outcome.documents += 1
         if not texts:
-            return [
-                head._replace(
-                    reason=document.reason or Reason.NO_TEXT, detail=_brief(document.detail)
-                )
-            ]
+            reason = document.reason or Reason.NO_TEXT
+            return [head._replace(reason=reason, detail=_brief(document.detail))]
         codes = foreign.foreign(texts, lexicon(self.lang))
         for text, code in zip(texts, codes, strict=True):
             key = code or self.lang

@@ -52,11 +52,8 @@ def sketch(run: Array, first: Array, last: Array, wanted: Array) -> pa.Array:
     sketches = np.empty(len(least), SKETCH)
     sketches["bins"] = np.where(least == _EMPTY, 0, least % 255 + 1)
     # Each hash of a band is the least of ten bins, so that a short text leaves none empty.
-    coarse = (
-        least.reshape(len(least), BANDS, _HASHES_IN_BAND, _BINS // BANDS // _HASHES_IN_BAND)
-        .min(axis=3)
-        .astype(np.uint64)
-    )
+    groups = (len(least), BANDS, _HASHES_IN_BAND, _BINS // (BANDS * _HASHES_IN_BAND))
+    coarse = least.reshape(groups).min(axis=3).astype(np.uint64)
     sketches["bands"] = ((coarse[..., 0] * MIXER + coarse[..., 1]) * MIXER + coarse[..., 2]) * MIXER
     packed = arrays.pack(sketches.view(np.uint8), np.full(len(least), SKETCH.itemsize))
     return packed.take(pa.array(place, mask=~wanted))

@@ -116,11 +116,8 @@ def _expand(name: str, output: str, base_url: str | None) -> Iterator[SourceFile
 
 def _is_output(path: str, root: str, output: str) -> bool:
     """A corpus may itself lie in the output folder, beside the tables."""
-    if not f"{path}/".startswith(f"{output}/"):
-        return False
-    return not f"{root}/".startswith(f"{output}/") or bool(
-        OUTPUT_PARTS.match(path[len(output) + 1 :])
-    )
+    is_inside, corpus_is_inside = (f"{p}/".startswith(f"{output}/") for p in (path, root))
+    return is_inside and (not corpus_is_inside or bool(OUTPUT_PARTS.match(path, len(output) + 1)))
 
 
 def _on_disk(path: str, output: str) -> list[SourceFile] | None:

@@ -1,12 +1,10 @@
 """The pairs that a person is shown, in a spreadsheet or in the report."""
 
-from collections.abc import Sequence
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mwtsyn_spark.io.errors import InputError
-from mwtsyn_spark.io.locations import Location, several
+from mwtsyn_spark.io.locations import Locations, several
 from mwtsyn_spark.store import schemas
 from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.decision_files import read_decision_files
@@ -23,9 +21,7 @@ def choose_method(run: Run, name: str | None) -> str:
     return name or ("fusion" if "fusion" in methods else methods[0])
 
 
-def with_decisions(
-    run: Run, files: Location | Sequence[Location] | None
-) -> tuple[list[Decision], list[str]]:
+def with_decisions(run: Run, files: Locations | None) -> tuple[list[Decision], list[str]]:
     """The stored decisions with those of these files laid over them, and what to say of that."""
     kept, given = stored(run.output, run), read_decision_files(several(files), run.lang)
     check_statuses(kept, given, run.lang, run)

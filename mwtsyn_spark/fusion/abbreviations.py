@@ -37,11 +37,7 @@ def has_own_short_form(short: str, long: str) -> bool:
 
 @lru_cache(1 << 16)
 def _short_forms(text: str) -> frozenset[str]:
-    marked = (
-        word
-        for word in re.findall(r"\w+", text)
-        if re.search(r".[A-Z]|[A-Z]\D?\d|^[A-Z]..?$", word)
-    )
+    marked = filter(re.compile(r".[A-Z]|[A-Z]\D?\d|^[A-Z]..?$").search, re.findall(r"\w+", text))
     return frozenset(part for word in marked for part in _words(word))
 
 

@@ -40,11 +40,8 @@ class Links:
 
         # Of the nested terms before a bracket, the one meant is seldom seen apart from the rest.
         share = count / np.sqrt(terms.frequency[left] * terms.frequency[right])
-        strength = (
-            (clean + 0.25 * count) ** 0.5
-            * share**0.5
-            * np.where(cue == CUE_NUMBERS["either"], 0.3, 1)
-        )
+        trust = np.where(cue == CUE_NUMBERS["either"], 0.3, 1)  # "X or Y" is often two things
+        strength = (clean + 0.25 * count) ** 0.5 * share**0.5 * trust
         self.naming = both_ways(strength, cue < len(NAMING))
         self.naming_degree = self.naming.sum(axis=1)
         self.naming_best = self.naming.max(axis=1).toarray()

@@ -1,10 +1,12 @@
 """A model as JSON: LightGBM's text for each set of trees, and the features that they learned."""
 
 import json
+import tomllib
 from importlib.resources import files
 from typing import Any
 
-from mwtsyn_spark.fusion import features, format_one
+from mwtsyn_spark.fusion import features
+from mwtsyn_spark.fusion.forest import features_of
 from mwtsyn_spark.fusion.model import Model
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.io.locations import Location, read_input
@@ -21,9 +23,9 @@ def load(file: Location | None, with_encoder: bool) -> Model:
             raise InputError(f"{file} was trained without an encoder. {advice}")
         trees = content["variants"][variant]
         if content["format"] == 1:
-            trees = {name: format_one.upgraded(text) for name, text in trees.items()}
+            trees = {name: _renamed(text) for name, text in trees.items()}
         model = Model(**trees)
-        needed = {*model.features, *content.get("features", {}).get(variant, ())}
+        needed = {*model.features, *content.get("features", {}).get(variant, "").split()}
         if file:
             model.compile()  # so that damaged trees are met now, not in the job's last stage
     except InputError:
@@ -49,7 +51,7 @@ def dumps(
         "checksum": seal,
         "trained_on": trained_on,
         "trained_terms": None if terms is None else " ".join(sorted(terms)),
-        "features": {name: model.features for name, model in variants.items()},
+        "features": {name: " ".join(model.features) for name, model in variants.items()},
         "variants": {name: vars(model) for name, model in variants.items()},
     }
     return json.dumps(content, indent=1).encode()
@@ -65,6 +67,13 @@ def _content(file: Location | None) -> dict[str, Any]:
     if version not in (1, FORMAT):
         raise _unfit(file, f"is of format {version}, and this release reads up to {FORMAT}")
     return content
+
+
+def _renamed(trees: str) -> str:
+    """LightGBM's text names its features once, and then refers to them by number."""
+    new = tomllib.loads(files(__package__).joinpath("format-1.toml").read_text("utf-8"))
+    old = features_of(trees)
+    return trees.replace(" ".join(old), " ".join(new.get(name, name) for name in old), 1)
 
 
 def _unfit(file: Location | None, why: str) -> InputError:

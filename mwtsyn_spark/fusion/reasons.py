@@ -25,18 +25,11 @@ def _tests(evidence: Evidence) -> Iterator[tuple[Array, str, Array]]:
     def at_least(name: str, bar: float, wording: str) -> tuple[Array, str, Array]:
         return evidence[name] >= bar, wording, evidence[name]
 
-    lost, gained, shared = (
-        evidence["lost_words"],
-        evidence["gained_words"],
-        evidence["shared_words"],
-    )
+    lost, gained, shared = (evidence[f"{part}_words"] for part in ("lost", "gained", "shared"))
     yield at_least("cue_alias", 1, "one is called the other in the text ({:.0f}x)")
     yield at_least("cue_bracket", 1, "written as X (Y) in the text ({:.0f}x)")
-    yield (
-        np.abs(evidence["abbreviation_fit"]) >= 0.6,
-        "the letters of one spell out the other",
-        shared,
-    )
+    abbreviates = np.abs(evidence["abbreviation_fit"]) >= 0.6
+    yield abbreviates, "the letters of one spell out the other", shared
     yield at_least("cue_both", 2, "listed side by side, as different things ({:.0f}x)")
     yield at_least("cue_versus", 1, "set against each other in the text ({:.0f}x)")
     contrasted = evidence["best_swap_by_coordinated"] + evidence["best_swap_by_opposed"] >= 0.03

@@ -68,43 +68,25 @@ class Retrieval:
         # A softmax, sharp enough for the nearest few to count most. 2 is about the top score.
         weight = np.exp(8 * (close.score - 2.0))
         weight /= np.bincount(close.query, weight)[close.query]
-        paraphrases = sparse.csr_array(
-            (weight, (close.query, close.candidate)), (len(wanted), len(pool.row))
-        )
-        paraphrase_names = (
-            sparse.csr_array(
-                (weight, (close.query, pool.row[close.candidate])), (len(wanted), len(space.slot))
-            )
-            @ space.links.naming
-        )
 
-        linked = (
-            space.links.naming[queries.row],
-            space.links.through(queries.row),
-            paraphrase_names,
-        )
-        proposed = joined(
-            [
-                similar,
-                *map(self._strongest, linked),
-                self._own_words(queries),
-                self._by_initials(queries),
-            ]
-        )
+        def weights_on(columns: Array, width: int) -> sparse.csr_array:
+            return sparse.csr_array((weight, (close.query, columns)), (len(wanted), width))
+
+        paraphrases = weights_on(close.candidate, len(pool.row))
+        names = weights_on(pool.row[close.candidate], len(space.slot)) @ space.links.naming
+
+        linked = (space.links.naming[queries.row], space.links.through(queries.row), names)
+        by_letters = self._own_words(queries), self._by_initials(queries)
+        proposed = joined([similar, *map(self._strongest, linked), *by_letters])
         query, slot = from_key(np.unique(to_key(proposed.query, proposed.candidate)))
         # A query that no view knows anything of would get the best terms of the corpus.
-        informed = (
-            queries.dense["composed"].any(axis=1)
-            | ("encoder" in queries.dense)
-            | (queries.row >= 0)
-        )
-        keep = (queries.terms.ids[query] != pool.terms.ids[slot]) & (
-            informed & queries.words.any(axis=1)
-        )[query]
+        informed = queries.dense["composed"].any(axis=1) | (queries.row >= 0)
+        informed = (informed | ("encoder" in queries.dense)) & queries.words.any(axis=1)
+        keep = informed[query] & (queries.terms.ids[query] != pool.terms.ids[slot])
         query, slot = query[keep], slot[keep]
         wanted[:, -1] = 0  # termhood guides the search, and is no similarity
         similarity = products(wanted[:, :, None], self._searched, query, self._place[slot])[:, 0]
-        return Shortlist(query, slot, similarity, paraphrases, paraphrase_names)
+        return Shortlist(query, slot, similarity, paraphrases, names)
 
     def _project(self, terms: Described, last: Array) -> Array:
         views = [terms.brief[view] * weight**0.5 for view, weight in self._views.items()]
@@ -121,15 +103,12 @@ class Retrieval:
         return Scored(query, slot, np.zeros(len(slot))).take(slot >= 0)
 
     def _by_initials(self, queries: Described) -> Scored:
-        pairs = [
-            (query, slot)
-            for query, (short, key) in self._abbreviation_keys(queries)
-            for slot in (self._long_forms if short else self._short_forms).get(key, [])[
-                :_BY_INITIALS
-            ]
-        ]
-        query, slot = np.array(pairs, np.int64).reshape(-1, 2).T
-        return Scored(query, slot, np.zeros(len(slot)))
+        pairs = []
+        for query, (short, key) in self._abbreviation_keys(queries):
+            others = (self._long_forms if short else self._short_forms).get(key, [])
+            pairs += [(query, slot) for slot in others[:_BY_INITIALS]]
+        columns = np.array(pairs, np.int64).reshape(-1, 2).T
+        return Scored(columns[0], columns[1], np.zeros(len(pairs)))
 
     def _abbreviation_keys(self, terms: Described) -> Iterator[tuple[int, tuple[bool, str]]]:
         """Keys on which a short form meets its long form.

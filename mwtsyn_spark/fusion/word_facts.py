@@ -20,9 +20,8 @@ _GRAMS = 1 << _GRAM_BITS
 class Words:
     def __init__(self, terms: Terms, vocabulary: Vocabulary, vectors: Array) -> None:
         count = np.maximum(vocabulary.count, 1)
-        self.rarity = np.log(count.sum() / count).astype(np.float32) / np.float32(
-            np.log(count.sum() + 1.0)
-        )
+        rarest = np.float32(np.log(count.sum() + 1.0))
+        self.rarity = np.log(count.sum() / count).astype(np.float32) / rarest
         """From 0 to 1, whatever the size of the corpus."""
         self.rarity[END_ID] = 0
         has_vector = vectors.any(axis=1, keepdims=True)
@@ -34,13 +33,10 @@ class Words:
         self.length = np.fromiter(map(len, self.spelling), np.int32)
         self.initial = self.spelling.astype("U1")
         self._grams = _letter_grams(bare)
-        self._gram_vectors = np.random.default_rng(0).standard_normal(
-            (_GRAMS, _LETTER_DIMENSIONS), np.float32
-        )
-        alone = (np.uint64(empty_id(vocabulary.lang)) * vocabulary.shift + vocabulary.value).view(
-            np.int64
-        )
-        self.row = positions(alone, terms.ids)
+        draw = np.random.default_rng(0).standard_normal
+        self._gram_vectors = draw((_GRAMS, _LETTER_DIMENSIONS), np.float32)
+        alone = np.uint64(empty_id(vocabulary.lang)) * vocabulary.shift + vocabulary.value
+        self.row = positions(alone.view(np.int64), terms.ids)
         """Of each word as a term of its own, or -1."""
         self.slots = _slots(terms.content(vocabulary), terms.termhood, len(vocabulary))
         self.productivity = np.log1p(np.diff(self.slots.indptr)).astype(np.float32)
@@ -83,11 +79,9 @@ def _slots(words: Array, termhood: Array, size: int) -> sparse.csr_array:
     salt[END_ID] = 0
     total = salt[words].sum(axis=1, keepdims=True)
     term, place = np.nonzero(words != END_ID)
-    slot = (
-        pa.array((total - salt[words])[term, place] + (place > 0))
-        .dictionary_encode()
-        .indices.to_numpy()
-    )
+    # A slot is the sum of the other words' salts, and whether it is the term's first place.
+    others = (total - salt[words])[term, place] + (place > 0)
+    slot = pa.array(others).dictionary_encode().indices.to_numpy()
     fillers = np.bincount(slot)
     weight = (0.2 + termhood[term]) / np.log1p(fillers[slot])
     matrix = sparse.csr_array(

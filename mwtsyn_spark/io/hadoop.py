@@ -55,7 +55,7 @@ def connect(uri: str) -> tuple[fs.FileSystem, str] | None:
     return fs.PyFileSystem(Handler(gateway, configuration, f"{scheme}://{authority}")), f"/{path}"
 
 
-def settings(java: Java) -> str:
+def settings(java: Java, added_jars: str) -> str:
     """The value of SETTINGS: Hadoop's settings that are not defaults, and where its jars are."""
     gateway, configuration = java
     text, jvm = gateway.jvm.java.io.StringWriter(), gateway.jvm
@@ -65,9 +65,8 @@ def settings(java: Java) -> str:
         for setting in ElementTree.fromstring(text.toString())
         if not all(s.text.endswith("-default.xml") for s in setting.iter("source") if s.text)
     }
-    added = jvm.org.apache.spark.SparkEnv.get().conf().get("spark.executor.extraClassPath", "")
     own = (jvm.System.getProperty(name) for name in ("java.class.path", "java.home"))
-    return json.dumps([changed, added, *own])
+    return json.dumps([changed, added_jars, *own])
 
 
 @cache

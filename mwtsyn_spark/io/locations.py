@@ -18,6 +18,7 @@ from mwtsyn_spark.io import hadoop, web
 from mwtsyn_spark.io.errors import InputError
 
 Location = str | os.PathLike[str]
+Locations = Location | Sequence[Location]
 
 _S3 = re.compile(r"s3[an]?://")
 
@@ -39,7 +40,7 @@ def absolute(location: Location) -> str:
     return text.rstrip("/") if "://" in text else os.path.abspath(os.path.expanduser(text))
 
 
-def several(locations: Location | Sequence[Location] | None) -> list[Location]:
+def several(locations: Locations | None) -> list[Location]:
     if isinstance(locations, str | os.PathLike):
         return [locations]
     return list(locations or ())
@@ -72,6 +73,11 @@ def resolve(location: Location) -> tuple[fs.FileSystem, str]:
         return hadoop.connect(uri) or _through_arrow(uri)
     except (OSError, pa.ArrowException) as error:
         raise InputError(f"Cannot reach {uri}: {error}") from None
+
+
+def info(location: Location) -> fs.FileInfo:
+    system, path = resolve(location)
+    return system.get_file_info(path)
 
 
 def _through_arrow(uri: str) -> tuple[fs.FileSystem, str]:

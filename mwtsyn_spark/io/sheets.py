@@ -6,7 +6,6 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any
 
 import python_calamine as calamine
 
@@ -79,21 +78,15 @@ def sheets(data: bytes, name: str, wanted: Callable[[Cells], bool]) -> list[Iter
 
 
 def _workbook(data: bytes, name: str) -> list[Iterator[Row]]:
-    def rows(title: str, values: list[list[Any]]) -> Iterator[Row]:
-        sheet = f" of {title}" if len(book.sheet_names) > 1 else ""
-        return ((f"row {at}{sheet}", _cells(row)) for at, row in enumerate(values, 1))
+    def rows(title: str) -> Iterator[Row]:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        values = sheet.to_python(skip_empty_area=False)
+        of = f" of {title}" if len(book.sheet_names) > 1 else ""
+        return ((f"row {at}{of}", _cells(row)) for at, row in enumerate(values, 1))
 
     try:
         book = calamine.load_workbook(io.BytesIO(data))
-        return [
-            rows(
-                title,
-                book.get_sheet_by_name(title, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                ),
-            )
-            for title in book.sheet_names
-        ]
+        return list(map(rows, book.sheet_names))
     except calamine.CalamineError as error:
         raise InputError(f"Cannot read {name} as a workbook: {error}") from None
 

@@ -30,6 +30,11 @@ class Kind(IntEnum):
     PUNCTUATION = 7
 
 
+# A word on two lists takes the later one's kind.
+_CLOSED = {"function_words": Kind.FUNCTION, "determiners": Kind.DETERMINER}
+_CLOSED |= {"articles": Kind.ARTICLE, "links": Kind.LINK}
+
+
 class Language:
     def __init__(self, code: str) -> None:
         about, data = read_file(code, "language"), read_file(code, "rules")
@@ -39,16 +44,7 @@ class Language:
         self.dictionaries: dict[str, str] = about["dictionaries"]
         self.head_first: bool = data["head"] == "first"
         self.same: dict[str, str] = data["same"]
-        self.closed = {
-            word: kind
-            for key, kind in (
-                ("function_words", Kind.FUNCTION),
-                ("determiners", Kind.DETERMINER),
-                ("articles", Kind.ARTICLE),
-                ("links", Kind.LINK),
-            )
-            for word in data[key].split()
-        }
+        self.closed = {word: kind for key, kind in _CLOSED.items() for word in data[key].split()}
         self.clitics = frozenset(data["clitics"].split())
         self.coordinators = frozenset(data["coordinators"].split())
         self.one_letter_words: str = data["one_letter_words"].replace(" ", "")

@@ -93,13 +93,9 @@ class SemiComp:
                 continue
             ours, theirs = words[query, :length], self._words[rows, :length]
             differs = ours != theirs
-            swapped = (
-                np.maximum.accumulate(differs, 1)
-                & np.maximum.accumulate(differs[:, ::-1], 1)[:, ::-1]
-            )
-            score = self._similarity(
-                np.where(swapped, ours, END_ID), np.where(swapped, theirs, END_ID)
-            )
+            from_first = np.maximum.accumulate(differs, 1)
+            swapped = from_first & np.maximum.accumulate(differs[:, ::-1], 1)[:, ::-1]
+            score = self._similarity(*(np.where(swapped, side, END_ID) for side in (ours, theirs)))
             scored = Scored(np.full(len(rows), query), rows, score.astype(np.float32))
             found.append(scored.take(np.isfinite(score)).best(depth))
         return joined(found)

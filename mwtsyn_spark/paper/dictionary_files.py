@@ -31,13 +31,13 @@ def locate(config: Config) -> list[str]:
             "LibreOffice thesaurus with --set dictionary.path=PATH."
         )
     path = locations.absolute(path)
-    if _type(path) == fs.FileType.NotFound:
+    if locations.info(path).type == fs.FileType.NotFound:
         raise InputError(f"No such dictionary: {path}")
-    if _type(path) == fs.FileType.File:
+    if locations.info(path).type == fs.FileType.File:
         # A thesaurus comes with an index, which holds no synonyms.
         return [re.sub(r"\.idx$", ".dat", path)]
     parts = [f"{path}/{part}" for part in _WORDNET_PARTS]
-    if found := [part for part in parts if _type(part) == fs.FileType.File]:
+    if found := [part for part in parts if locations.info(part).type == fs.FileType.File]:
         return found
     raise InputError(f"{path} is not a WordNet folder: it has no data.noun.")
 
@@ -47,11 +47,6 @@ def read(file: str) -> Pairs:
         return _wordnet(decode(locations.read_input(file), file))
     text = decode(locations.read_input(file), file)
     return _thesaurus(text) if _THESAURUS_START.match(text) else iter(read_pairs(file))
-
-
-def _type(location: str) -> fs.FileType:
-    system, path = locations.resolve(location)
-    return system.get_file_info(path).type
 
 
 def _wordnet(text: str) -> Pairs:

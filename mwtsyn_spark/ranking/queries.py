@@ -67,15 +67,12 @@ def distinct(queries: Terms) -> Terms:
 
 def statuses(queries: Terms, answered: Array, vocabulary: Vocabulary, min_count: int) -> Array:
     words = queries.content(vocabulary)
-    used = words != END_ID
+    has_content = (vocabulary.kind[words] <= Kind.RARE).any(axis=1)
+    too_rare = (words != END_ID) & (vocabulary.count[words] < min_count)
     reasons = {
         ANSWERED: answered,
-        f"no content word, or over {MAX_WORDS} words": ~(vocabulary.kind[words] <= Kind.RARE).any(
-            axis=1
-        ),
+        f"no content word, or over {MAX_WORDS} words": ~has_content,
         "a word is not in the corpus": (words == RARE_ID).any(axis=1),
-        "a word is too rare in the corpus": (used & (vocabulary.count[words] < min_count)).any(
-            axis=1
-        ),
+        "a word is too rare in the corpus": too_rare.any(axis=1),
     }
     return np.select(list(reasons.values()), list(reasons), "no candidate found")

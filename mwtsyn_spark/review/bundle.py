@@ -119,15 +119,8 @@ def _term_details(term: Term) -> list[Any]:
 def _pair_details(rows: pa.Table) -> list[Any]:
     names = ("score", "reasons", "evidence_sentence", "evidence_source")
     return [
-        [
-            score and round(score, 3),
-            reasons,
-            sentence and printable(sentence),
-            source and short_source(source),
-        ]
-        for score, reasons, sentence, source in zip(
-            *(rows[name].to_pylist() for name in names), strict=True
-        )
+        [score and round(score, 3), why, text and printable(text), source and short_source(source)]
+        for score, why, text, source in zip(*rows.select(names).to_pydict().values(), strict=True)
     ]
 
 

@@ -29,6 +29,9 @@ class Progress:
         if self._console.is_terminal:
             self._spinners.stop()
 
+    def timings(self, started: float) -> dict[str, float]:
+        return self.seconds | {"total": round(time.monotonic() - started, 2)}
+
     def say(self, message: str) -> None:
         self._console.print(public(message))
 

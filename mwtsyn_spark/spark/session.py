@@ -55,8 +55,9 @@ class Session:
                     self._spark = start(self.input_bytes)
             if _hadoop_used.is_set() and not self._shared_hadoop:
                 # With each task, not in Spark's configuration, which is shown and logged.
-                environment = self._spark.sparkContext.environment
-                environment[hadoop.SETTINGS] = hadoop.settings(_driver_java())
+                context = self._spark.sparkContext
+                jars = context.getConf().get("spark.executor.extraClassPath", "")
+                context.environment[hadoop.SETTINGS] = hadoop.settings(_driver_java(), jars)
                 self._shared_hadoop = True
         # Tags belong to a thread. They let us cancel our jobs alone in a caller's session.
         self._spark.sparkContext.addJobTag(self._tag)

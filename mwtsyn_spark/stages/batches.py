@@ -151,11 +151,8 @@ def _read(
 
     def describe(table: Table) -> Facts:
         rows = store.read(table, ["version", "outcome"], pc.field("outcome").is_valid()).to_pydict()
-        return {
-            "files": dict(
-                zip(map(str, rows["version"]), map(json.loads, rows["outcome"]), strict=True)
-            )
-        }
+        found = zip(rows["version"], rows["outcome"], strict=True)
+        return {"files": {str(version): json.loads(outcome) for version, outcome in found}}
 
     # Batches are found by the files that they hold, so the name only has to be new.
     return store.table("paragraphs", uuid.uuid4().hex, build, describe)

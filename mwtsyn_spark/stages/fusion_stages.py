@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from pyspark.sql import DataFrame
 
 from mwtsyn_spark.arrays import Array, positions
 from mwtsyn_spark.config import Config
@@ -32,11 +33,8 @@ def trained_terms(config: Config) -> set[str] | None:
 
 
 def inputs(stages: Stages) -> Any:
-    return (
-        [table.key for table in evidence_tables(stages)],
-        stages.config.ranking.max_candidates,
-        describe(stages),
-    )
+    keys = [table.key for table in evidence_tables(stages)]
+    return keys, stages.config.ranking.max_candidates, describe(stages)
 
 
 def describe(stages: Stages) -> Facts:
@@ -57,7 +55,8 @@ def maker(stages: Stages, queries: index.Terms) -> Maker:
 
 
 def evidence_tables(stages: Stages) -> list[Table]:
-    return [patterns(stages), profiles(stages), *([encoded(stages)] if encoder(stages) else [])]
+    tables = [mined(stages, "patterns"), mined(stages, "profiles")]
+    return [*tables, encoded(stages)] if encoder(stages) else tables
 
 
 def knowledge(stages: Stages, queries: index.Terms) -> Knowledge:
@@ -73,8 +72,8 @@ def knowledge(stages: Stages, queries: index.Terms) -> Knowledge:
         stages.vocabulary(),
         {field.name: edges.field(field.name).to_numpy() for field in edges.type},
         stages.vectors("sg"),
-        profile_matrices(read(profiles(stages), where=in_play), len(terms)),
-        compact(read(patterns(stages), quoting(asked), pc.field("count") >= floor)),
+        profile_matrices(read(mined(stages, "profiles"), where=in_play), len(terms)),
+        compact(read(mined(stages, "patterns"), quoting(asked), pc.field("count") >= floor)),
         pool(stages),
         found,
         encoding.encoded_matrix(read(encoded(stages))) if found else None,
@@ -97,15 +96,15 @@ def pool(stages: Stages) -> Array:
 
 
 @once
-def patterns(stages: Stages) -> Table:
-    length = stages.config.terms.max_length
-    return stages.store.table(
-        "patterns",
-        (stages.terms_table().key, code_version("fusion/mining")),
-        lambda _: find_patterns(
-            stages.corpus(), stages.terms().ids, stages.vocabulary(), length, stages.buckets
-        ),
-    )
+def mined(stages: Stages, name: str) -> Table:
+    find = {"patterns": find_patterns, "profiles": find_profiles}[name]
+
+    def build(_: Facts) -> DataFrame:
+        length = stages.config.terms.max_length
+        return find(stages.corpus(), stages.terms(), stages.vocabulary(), length, stages.buckets)
+
+    inputs = stages.terms_table().key, code_version("fusion/mining")
+    return stages.store.table(name, inputs, build)
 
 
 @once
@@ -114,25 +113,9 @@ def pattern_floors(stages: Stages) -> dict[str, int]:
     kinds = {"naming": f"cue < {len(NAMING)}", "listing": f"cue >= {len(NAMING)}"}
     most = stages.config.ranking.max_patterns
     return {
-        kind: stages.floor(patterns(stages), "count", most, of=of) for kind, of in kinds.items()
+        kind: stages.floor(mined(stages, "patterns"), "count", most, of=of)
+        for kind, of in kinds.items()
     }
-
-
-@once
-def profiles(stages: Stages) -> Table:
-    length = stages.config.terms.max_length
-    return stages.store.table(
-        "profiles",
-        (stages.terms_table().key, code_version("fusion/mining")),
-        lambda _: find_profiles(
-            stages.corpus(),
-            stages.terms().ids,
-            stages.terms().frequency,
-            stages.vocabulary(),
-            length,
-            stages.buckets,
-        ),
-    )
 
 
 @once

@@ -10,7 +10,7 @@ from mwtsyn_spark.config import Config
 from mwtsyn_spark.corpus import outcomes
 from mwtsyn_spark.corpus.sources import list_files, listed_bytes
 from mwtsyn_spark.io.errors import InputError
-from mwtsyn_spark.io.locations import Location, absolute, several
+from mwtsyn_spark.io.locations import Location, Locations, absolute, several
 from mwtsyn_spark.io.masking import public
 from mwtsyn_spark.spark.java import require_locale
 from mwtsyn_spark.spark.progress import Progress
@@ -22,7 +22,7 @@ from mwtsyn_spark.store.tables import Facts, Store, require_connector
 
 @contextmanager
 def open_stages(
-    inputs: Location | Sequence[Location],
+    inputs: Locations,
     output: Location,
     name: str,
     config: Config,
@@ -58,12 +58,15 @@ def _prune(store: Store, config: Config) -> None:
         store.progress.say(f"Old runs could not be pruned: {error}")
 
 
-def describe_corpus(stages: Stages, inputs: Location | Sequence[Location]) -> Facts:
+def describe_job(stages: Stages, inputs: Locations, **lists: Locations | None) -> Facts:
+    """The part of the manifest that every job has. `lists` are its other files, by option."""
+    paths = {name: [public(absolute(f)) for f in several(some)] for name, some in lists.items()}
+    given = {name: some[0] if len(some) == 1 else some for name, some in paths.items() if some}
     terms = stages.terms_table().facts
     return {
         "version": version("mwtsyn"),
         "settings": stages.config.model_dump(mode="json"),
-        "inputs": {"paths": [public(absolute(path)) for path in several(inputs)]},
+        "inputs": {"paths": [public(absolute(path)) for path in several(inputs)], **given},
         "counts": {
             **outcomes.totals(stages.paragraphs().outcomes),
             "bytes": listed_bytes(stages.files),

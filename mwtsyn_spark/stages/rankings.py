@@ -82,13 +82,12 @@ class Rankings:
         parts = [self.ranking(name) for name in self.methods]
         if len(parts) == 1 and not self.pairs:
             return parts[0]
-        return self.store.table(
-            "candidates",
-            [part.key for part in parts],
-            lambda _: reduce(DataFrame.unionByName, map(self.store.frame, parts)).where(
-                f"rank <= {self.config.top}"
-            ),
-        )
+
+        def build(_: Facts) -> DataFrame:
+            rows = reduce(DataFrame.unionByName, map(self.store.frame, parts))
+            return rows.where(f"rank <= {self.config.top}")
+
+        return self.store.table("candidates", [part.key for part in parts], build)
 
     def statuses(self) -> Table:
         candidates, min_count = self.candidates(), self.stages.training_config().min_count

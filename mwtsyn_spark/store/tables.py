@@ -217,9 +217,8 @@ class Store:
             )
         else:
             # Dictionaries take a third of Spark's time to write, and save little after zstd.
-            rows.write.option("parquet.enable.dictionary", "false").parquet(
-                self._spark_path(location)
-            )
+            writer = rows.write.option("parquet.enable.dictionary", "false")
+            writer.parquet(self._spark_path(location))
 
 
 def require_connector(uri: str) -> None:

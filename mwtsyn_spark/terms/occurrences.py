@@ -31,9 +31,8 @@ def occurrences(words: Array, vocabulary: Vocabulary, max_length: int) -> Occurr
     An article after a link is stepped over: "speed of the wind" is "speed of wind".
     """
     kind = vocabulary.kind[words]
-    place = np.flatnonzero((kind != Kind.ARTICLE) | (np.roll(kind, 1) != Kind.LINK)).astype(
-        np.int32
-    )
+    stepped_over = (kind == Kind.ARTICLE) & (np.roll(kind, 1) == Kind.LINK)
+    place = np.flatnonzero(~stepped_over).astype(np.int32)
     words, kind = words[place], kind[place]
     before = np.roll(kind, 1)
     continues = (

@@ -83,9 +83,7 @@ def termhood(
     # Links and numbers join words freely, so the sequence must account for its rarest word.
     rarest = np.min(np.where(content, vocabulary.count[words], np.inf), axis=1)
     cohesion = np.minimum(1, frequency / rarest)
-    loose = ((vocabulary.kind[words] == Kind.LINK) | (vocabulary.kind[words] == Kind.NUMBER)).sum(
-        axis=1
-    )
+    loose = np.isin(vocabulary.kind[words], (Kind.LINK, Kind.NUMBER)).sum(axis=1)
     cohesive = cohesion ** (0.05 + (0.04 if head_first else 0.15) * loose) * 0.8**loose
 
     attested = 1 - 1 / np.log2(3 + frequency)

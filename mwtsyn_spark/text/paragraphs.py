@@ -83,11 +83,8 @@ def _mended(raw: str, words: Lexicon) -> str:
 
 
 def _is_one_word(left: str, right: str, words: Lexicon) -> bool:
-    return (
-        right.islower()
-        and not words.language.is_closed(right)
-        and words.knows((left + right).lower())
-    )
+    may_end_a_word = right.islower() and not words.language.is_closed(right)
+    return may_end_a_word and words.knows((left + right).lower())
 
 
 def _is_open(line: str) -> bool:

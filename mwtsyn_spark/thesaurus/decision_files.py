@@ -111,8 +111,7 @@ def _saved(file: locations.Location) -> datetime:
     now = datetime.now(UTC)
     if locations.is_web(str(file)):
         return now
-    system, path = locations.resolve(file)
-    info = system.get_file_info(path)
+    info = locations.info(file)
     has_time = info.is_file and info.mtime_ns
     return min(now, datetime.fromtimestamp(info.mtime_ns / 1e9, UTC)) if has_time else now
 

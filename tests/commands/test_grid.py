@@ -7,7 +7,7 @@ import pytest
 import samples
 
 import mwtsyn_spark
-from mwtsyn_spark.commands.grid_summary import summary
+from mwtsyn_spark.commands.grid_summary import describe
 from mwtsyn_spark.config import load
 from mwtsyn_spark.embeddings import word2vec
 from mwtsyn_spark.evaluation.plot import draw
@@ -75,7 +75,7 @@ def test_the_last_run_is_left_alone(finished, english_run):
 
 
 def test_the_table_has_the_papers_rows_and_each_ones_best_window(finished):
-    lines = summary(finished).splitlines()
+    lines = describe(finished).splitlines()
     assert [line[:20].strip() for line in lines[4:13]] == [
         "Mikolov (SG32)",
         "Mikolov (CBOW32)",
@@ -91,7 +91,7 @@ def test_the_table_has_the_papers_rows_and_each_ones_best_window(finished):
     best = max(finished.read("means", where=row)["map"].to_pylist())
     assert lines[11][20:].split()[0] == f"{best:.1f}"
     assert lines[2].split() == ["paper", "protocol", "open", "protocol"]
-    assert "apt-get install wordnet-base" in summary(finished)
+    assert "apt-get install wordnet-base" in describe(finished)
 
 
 def test_the_plot_is_published_and_shows_the_means(finished):
@@ -114,10 +114,10 @@ def test_a_wider_grid_and_another_list_train_only_what_is_missing(grid, output, 
     wider = grid(output, SMALL | {"grid.windows": "1,2"}, references, "semi-comp-sg")
     assert trained(wider) == {"sg_d32_w1_s1", "sg_d32_w1_s2"}
     assert set(wider.read("metrics")["map_other_length"].to_pylist()) == {0}
-    assert "by length" in summary(wider)
-    assert "2 trained, 2 reused" in summary(wider)
+    assert "by length" in describe(wider)
+    assert "2 trained, 2 reused" in describe(wider)
     again = grid(output, SMALL | {"grid.windows": "1,2"}, references, "semi-comp-sg")
-    assert "0 trained, 4 reused" in summary(again)
+    assert "0 trained, 4 reused" in describe(again)
 
 
 def test_a_cell_that_overruns_is_named_and_the_others_are_kept(grid, finished, output, monkeypatch):

@@ -37,11 +37,11 @@ def test_the_command_shows_relation_confidence_reasons_and_evidence(out):
 @pytest.mark.parametrize("term", ["noise level", "rotor blade"])
 def test_weak_or_rejected_candidates_are_no_confident_synonym(out, term):
     (entry,) = lookup(out, term)
-    assert describe(entry).splitlines()[0].endswith(": no confident synonym.")
+    assert describe([entry]).splitlines()[0].endswith(": no confident synonym.")
     assert entry.candidates
 
 
 def test_a_term_that_is_only_a_candidate_has_its_synonyms_and_decisions(out):
     acronym, rejected = lookup(out, ["vawt", "rotor vane"])
     assert (acronym.status, acronym.synonyms) == ("not queried", ["vertical axis turbine"])
-    assert "rotor blade [rejected]" in describe(rejected)
+    assert "rotor blade [rejected]" in describe([rejected])

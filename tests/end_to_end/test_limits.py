@@ -5,7 +5,7 @@ import pytest
 import samples
 
 import mwtsyn_spark
-from mwtsyn_spark.commands.summary import summary
+from mwtsyn_spark.commands.summary import describe
 
 LIMITS = {
     "vocabulary.max_words": 100,
@@ -26,8 +26,8 @@ def squeezed(spark, tmp_path_factory):
 
 
 def test_the_summary_names_each_limit_that_was_reached(squeezed, english_run):
-    assert [name for name in LIMITS if name in summary(squeezed)] == list(LIMITS)
-    assert [name for name in LIMITS if name in summary(english_run)] == []
+    assert [name for name in LIMITS if name in describe(squeezed)] == list(LIMITS)
+    assert [name for name in LIMITS if name in describe(english_run)] == []
 
 
 def test_each_floor_is_the_lowest_that_fits(squeezed):

@@ -12,7 +12,7 @@ import samples
 from crawls import rankings
 
 import mwtsyn_spark
-from mwtsyn_spark.commands.summary import summary
+from mwtsyn_spark.commands.summary import describe
 from mwtsyn_spark.config import load
 from mwtsyn_spark.corpus.sources import SourceFile
 from mwtsyn_spark.io.errors import InputError
@@ -69,7 +69,7 @@ def test_a_growing_crawl(spark, english_corpus, english_references, english_run,
 
     idle = run()
     assert idle.id == second.id
-    assert summary(idle).startswith("Nothing has changed")
+    assert describe(idle).startswith("Nothing has changed")
 
     os.utime(corpus / "part-1.txt")
     assert built(run()) == {"paragraphs"}

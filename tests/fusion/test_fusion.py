@@ -8,7 +8,7 @@ import samples
 
 import mwtsyn_spark
 from mwtsyn_spark import InputError
-from mwtsyn_spark.commands.summary import summary
+from mwtsyn_spark.commands.summary import describe
 from mwtsyn_spark.embeddings import encoder
 from mwtsyn_spark.evaluation.seen import seen_pairs
 from mwtsyn_spark.fusion.model_files import trained_terms
@@ -168,7 +168,7 @@ def test_a_model_trained_on_a_users_list_follows_that_list(
 
     [figures] = run.read("metrics").to_pylist()
     assert (figures["queries"], figures["queries_trained_on"], figures["map_unseen"]) == (2, 1, 0)
-    assert "Too high: its model was trained on the pairs of 1 of these queries" in summary(run)
+    assert "Too high: its model was trained on the pairs of 1 of these queries" in describe(run)
     assert "Too high" in overview(run)["metrics"][0]["note"]
 
 

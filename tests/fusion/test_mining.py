@@ -16,7 +16,7 @@ from mwtsyn_spark.stages import fusion_stages
 @pytest.fixture(scope="module")
 def patterns(stages):
     text = stages.terms().text.to_pylist()
-    rows = stages.store.read(fusion_stages.patterns(stages)).to_pylist()
+    rows = stages.store.read(fusion_stages.mined(stages, "patterns")).to_pylist()
     return {(text[row["left"]], list(CUES)[row["cue"]], text[row["right"]]): row for row in rows}
 
 
@@ -64,11 +64,9 @@ def test_neither_pass_depends_on_the_partitions(stages):
         stages.corpus().repartition(3),
     )
     again = {
-        fusion_stages.patterns: find_patterns(scattered, terms.ids, vocabulary, 5, 3),
-        fusion_stages.profiles: find_profiles(
-            scattered, terms.ids, terms.frequency, vocabulary, 5, 3
-        ),
+        "patterns": find_patterns(scattered, terms, vocabulary, 5, 3),
+        "profiles": find_profiles(scattered, terms, vocabulary, 5, 3),
     }
     for stage, frame in again.items():
-        stored = stages.store.frame(stage(stages))
+        stored = stages.store.frame(fusion_stages.mined(stages, stage))
         assert_df_equality(frame, stored, ignore_row_order=True, ignore_nullable=True)

@@ -14,7 +14,7 @@ from moto.server import ThreadedMotoServer
 from pyarrow import fs
 
 import mwtsyn_spark
-from mwtsyn_spark.commands.summary import summary
+from mwtsyn_spark.commands.summary import describe
 from mwtsyn_spark.config import ReadingConfig
 from mwtsyn_spark.corpus.reading import FileReader
 from mwtsyn_spark.corpus.sources import list_files
@@ -78,7 +78,7 @@ def test_a_job_on_a_hadoop_file_system(spark, sftp, tmp_path, english_run):
     examples = str(remote.read("terms", ["examples"]).to_pylist())
     assert f"sftp://{sftp}/in/_é [0].gz" in examples
     notes = [file.read_text() for file in tmp_path.rglob("*.json")]
-    assert PASSWORD not in "".join([*notes, examples, summary(remote)])
+    assert PASSWORD not in "".join([*notes, examples, describe(remote)])
 
 
 @pytest.fixture

@@ -16,15 +16,7 @@ E = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
 
 
 def write(request: Request) -> Exported:
-    entries = [
-        E.conceptEntry(
-            E.langSec(
-                {_LANG: request.lang}, *(_term(member, concept) for member in concept.members)
-            ),
-            id=concept.id,
-        )
-        for concept in request.concepts
-    ]
+    entries = [_entry(concept, request.lang) for concept in request.concepts]
     root = E.tbx(
         {"type": "TBX-Basic", "style": "dca", _LANG: "en"},
         E.tbxHeader(E.fileDesc(E.sourceDesc(E.p("Synonyms found by mwtsyn"), E.p(seals.PLACE)))),
@@ -32,6 +24,11 @@ def write(request: Request) -> Exported:
     )
     data = etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
     return request.of_concepts(data, len(entries))
+
+
+def _entry(concept: Concept, lang: str) -> Any:
+    terms = (_term(member, concept) for member in concept.members)
+    return E.conceptEntry(E.langSec({_LANG: lang}, *terms), id=concept.id)
 
 
 def _term(member: Member, concept: Concept) -> Any:

@@ -95,12 +95,8 @@ _ENCODER_COSINES = [
 
 
 def _encoder_cosines(pairs: Pairs) -> dict[tuple[str, str], Array]:
-    wanted = [
-        *_ENCODER_COSINES,
-        ("query", "shared"),
-        ("candidate", "shared"),
-        ("query", "candidate"),
-    ]
+    wanted = [*_ENCODER_COSINES, ("query", "candidate")]
+    wanted += [(term, "shared") for term in ("query", "candidate")]
     found, parts = [], pairs.once(difference)._asdict()
     for start in range(0, len(pairs.query), _IN_CACHE):
         rows = slice(start, start + _IN_CACHE)

@@ -39,20 +39,19 @@ def _spread(space: Space, terms: Described) -> Array:
     return paragraphs / np.clip(terms.terms.frequency, 1, SAMPLE)
 
 
-def _head_habits(*habits: str) -> Trait:
-    return lambda space, terms: np.sum([space.vocabulary.habits[h][terms.head] for h in habits], 0)
+def _numbers(space: Space, terms: Described) -> Array:
+    return (space.vocabulary.kind[terms.words] == Kind.NUMBER).sum(axis=1)
 
 
-def _boundary(name: str) -> Trait:
-    return lambda space, t: np.where(t.row >= 0, space.knowledge.boundaries[name][t.row], np.nan)
+def _habit(word: str, *habits: str) -> Trait:
+    return lambda s, t: np.sum([s.vocabulary.habits[h][getattr(t, word)] for h in habits], axis=0)
 
 
-def _boundaries(measures: dict[str, str]) -> dict[str, tuple[str, Trait]]:
-    return {
-        f"{side}_{name}": (text.format(side), _boundary(f"{side}_{name}"))
-        for side in ("left", "right")
-        for name, text in measures.items()
-    }
+def _boundaries(name: str, text: str) -> dict[str, tuple[str, Trait]]:
+    def share(key: str) -> Trait:
+        return lambda s, t: np.where(t.row >= 0, s.knowledge.boundaries[key][t.row], np.nan)
+
+    return {f"{at}_{name}": (text.format(at), share(f"{at}_{name}")) for at in ("left", "right")}
 
 
 _OF_BOTH: dict[str, tuple[str, Trait]] = {
@@ -64,19 +63,12 @@ _OF_BOTH: dict[str, tuple[str, Trait]] = {
     "cohesion": ("the share of its rarest word's occurrences that are in it", _cohesion),
     "rarity": ("how rare its rarest word is", lambda s, t: s.words.rarity[t.words].max(axis=1)),
     "head_rarity": ("how rare its head is", lambda s, t: s.words.rarity[t.head]),
-    **_boundaries(
-        {
-            "free": "how often no content word is on its {}",
-            "bound": "how often the commonest content word on its {} is there",
-        }
-    ),
+    **_boundaries("free", "how often no content word is on its {}"),
+    **_boundaries("bound", "how often the commonest content word on its {} is there"),
 }
 _OF_THE_CANDIDATE: dict[str, tuple[str, Trait]] = {
     "letters": ("its length in characters", _letters),
-    "numbers": (
-        "how many of its words are numbers",
-        lambda s, t: (s.vocabulary.kind[t.words] == Kind.NUMBER).sum(axis=1),
-    ),
+    "numbers": ("how many of its words are numbers", _numbers),
     "verb_like": (
         "how often its most verb-like word comes before an article",
         lambda s, t: s.vocabulary.strongest_habit("before_article", t.words),
@@ -87,15 +79,15 @@ _OF_THE_CANDIDATE: dict[str, tuple[str, Trait]] = {
     ),
     "head_after_article": (
         "how often its head follows an article or a link",
-        _head_habits("after_article", "after_link"),
+        _habit("head", "after_article", "after_link"),
     ),
     "head_participle": (
         "whether its head ends as a participle or an adverb does",
-        _head_habits("participle", "adverb"),
+        _habit("head", "participle", "adverb"),
     ),
     "modifier_after_function_word": (
         "how often its outermost modifier follows a function word, as verbs do",
-        lambda s, t: s.vocabulary.habits["after_function"][t.modifier],
+        _habit("modifier", "after_function"),
     ),
     "modifier_rarity": ("how rare that modifier is", lambda s, t: s.words.rarity[t.modifier]),
     "spread": ("its paragraphs per occurrence", _spread),
@@ -103,13 +95,9 @@ _OF_THE_CANDIDATE: dict[str, tuple[str, Trait]] = {
         "how much the text glosses it, by any other term",
         lambda s, t: np.log1p(s.links.naming_degree[t.row]) * (t.row >= 0),
     ),
-    **_boundaries(
-        {
-            "article": "how often an article is on its {}",
-            "link": "how often a linking word is on its {}",
-            "variety": "the distinct words on its {}, per occurrence",
-        }
-    ),
+    **_boundaries("article", "how often an article is on its {}"),
+    **_boundaries("link", "how often a linking word is on its {}"),
+    **_boundaries("variety", "the distinct words on its {}, per occurrence"),
 }
 
 

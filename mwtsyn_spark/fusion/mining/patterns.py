@@ -14,6 +14,7 @@ from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import WORD_BITS, Vocabulary
 from mwtsyn_spark.languages.language import Kind, read_file
 from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.terms.index import Terms
 from mwtsyn_spark.terms.occurrences import Occurrences, occurrences
 from mwtsyn_spark.text.tokens import tokeniser
 
@@ -74,9 +75,9 @@ def read_cues(vocabulary: Vocabulary) -> dict[str, Cue]:
 
 
 def find_patterns(
-    sentences: DataFrame, term_ids: Array, vocabulary: Vocabulary, max_length: int, buckets: int
+    sentences: DataFrame, terms: Terms, vocabulary: Vocabulary, max_length: int, buckets: int
 ) -> DataFrame:
-    shared = kernels.share(sentences, (term_ids, vocabulary, read_cues(vocabulary)))
+    shared = kernels.share(sentences, (terms.ids, vocabulary, read_cues(vocabulary)))
 
     def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
         table = _merge(match_block(block, max_length, *shared.value))

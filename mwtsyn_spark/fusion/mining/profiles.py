@@ -24,6 +24,7 @@ from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
 from mwtsyn_spark.corpus.vocabulary import WORD_BITS, Vocabulary
 from mwtsyn_spark.languages.language import Kind
 from mwtsyn_spark.spark import kernels
+from mwtsyn_spark.terms.index import Terms
 from mwtsyn_spark.terms.occurrences import occurrences
 
 VIEWS = ("near", "next", "paragraphs")
@@ -47,14 +48,9 @@ _VIEW_BITS = 2
 
 
 def find_profiles(
-    sentences: DataFrame,
-    term_ids: Array,
-    frequency: Array,
-    vocabulary: Vocabulary,
-    max_length: int,
-    buckets: int,
+    sentences: DataFrame, terms: Terms, vocabulary: Vocabulary, max_length: int, buckets: int
 ) -> DataFrame:
-    shared = kernels.share(sentences, (term_ids, frequency, vocabulary))
+    shared = kernels.share(sentences, (terms.ids, terms.frequency, vocabulary))
 
     def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
         keys, counts = np.unique(_company(block, max_length, *shared.value), return_counts=True)
