@@ -48,13 +48,13 @@ model: setup ## Train the shipped model again, from the corpora under DATA
 		--to mwtsyn_spark/fusion/model.json
 
 quality: setup ## Print the quality table, from the corpora under DATA
-	$(BIN)/python benchmarks/quality.py $(DATA) out/training --ablations
+	$(BIN)/python benchmarks/quality.py fusion --data $(DATA)
 
 bench: setup ## Time the work beside its baselines. FULL=1 adds the paper's recipe, and 50 minutes
-	$(BIN)/python benchmarks/speed.py $(DATA) out $(if $(FULL),--full)
+	$(BIN)/python benchmarks/speed.py baselines --data $(DATA) $(if $(FULL),--full)
 
 scale: setup ## Run the job on 200 million generated words, and on a tenth of them
-	$(BIN)/python benchmarks/scale.py $(DATA) out/scale
+	$(BIN)/python benchmarks/scale.py growth --data $(DATA)
 
 lock: $(UV) ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -14,16 +14,14 @@ import pyarrow.compute as pc
 
 from mwtsyn_spark.arrays import lists, offsets
 
-PARAGRAPHS, WORDS = 20_000, 100
-"""In a file, and in a paragraph."""
+PARAGRAPHS, WORDS = 20_000, 100  # in a file, and in a paragraph
 _JUMP = 0.25
 _SYLLABLES = ["".join(letters) for letters in product("bdfklmnprstv", "aeiou")]
 _PREFIXES = pa.array(["", *_SYLLABLES, *map("".join, product(_SYLLABLES, repeat=2))])
 
 
-def write(source: Path, folder: Path, files: int) -> list[Path]:
+def write(texts: list[str], folder: Path, files: int) -> list[Path]:
     """A file's text depends only on its number, so the first few are a sample of the rest."""
-    texts = [gzip.decompress(file.read_bytes()).decode() for file in sorted(source.glob("*.gz"))]
     split = pc.utf8_split_whitespace(pa.array([text.strip() for text in texts], pa.large_string()))
     tokens = split.flatten().dictionary_encode()
     word, spelling = tokens.indices.to_numpy(), tokens.dictionary.cast(pa.string())

@@ -1,9 +1,4 @@
-"""The least that a Spark job does.
-
-python benchmarks/baselines/one_row.py stock|tuned OUT
-
-`tuned` starts the JVM with the options that `mwtsyn run` gives it.
-"""
+"""The least that a Spark job does, on a `stock` JVM or on one `tuned` as mwtsyn's is."""
 
 import sys
 

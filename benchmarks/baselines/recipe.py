@@ -1,10 +1,7 @@
 """The paper's recipe as one script: lemmas, n-grams, skip-gram, and Full-Comp.
 
-    python benchmarks/baselines/recipe.py CORPUS REFERENCES [TOKEN_BUDGET]
-
-Prints its seconds by step and its MAP as JSON. It trains once, then ranks the reference list's
-terms, and then as many of the commonest terms as make 20,000 queries. With a token budget it
-trains for one epoch on a sample of that many tokens.
+It trains once, ranks the list's terms, and then as many others as make 20,000 queries. It prints
+its MAP and the seconds spent on those others. A budget makes it one epoch on that many tokens.
 """
 
 import gzip
@@ -62,11 +59,8 @@ def count_terms(sentences: list[Term]) -> list[Term]:
         for length in _LENGTHS:
             grams = zip(*(sentence[at:] for at in range(length)), strict=False)
             counts.update(compress(grams, map(and_, ends, ends[length - 1 :])))
-    frequent = [
-        gram
-        for gram, count in counts.items()
-        if count >= _FLOOR and all(word[0].isalnum() for word in gram)
-    ]
+    common = (gram for gram, count in counts.items() if count >= _FLOOR)
+    frequent = (gram for gram in common if all(word[0].isalnum() for word in gram))
     return sorted(frequent, key=counts.__getitem__, reverse=True)
 
 
@@ -75,17 +69,8 @@ def train(sentences: list[Term], budget: int | None) -> Word2Vec:
     if budget:
         shuffled = random.Random(1).sample(sentences, len(sentences))
         sentences = shuffled[: sum(n <= budget for n in accumulate(map(len, shuffled)))]
-    return Word2Vec(
-        sentences,
-        vector_size=100,
-        window=5,
-        min_count=2,
-        sg=1,
-        hs=1,
-        negative=5,
-        epochs=1 if budget else 15,
-        workers=os.cpu_count() or 1,
-    )
+    skip_gram = {"sg": 1, "hs": 1, "negative": 5, "vector_size": 100, "window": 5, "min_count": 2}
+    return Word2Vec(sentences, epochs=1 if budget else 15, workers=os.cpu_count() or 1, **skip_gram)
 
 
 def compose(terms: list[Term], model: Word2Vec) -> np.ndarray:
@@ -104,41 +89,29 @@ def top(query: np.ndarray, candidates: np.ndarray, k: int) -> np.ndarray:
     return best[np.argsort(-scores[best], kind="stable")]
 
 
-def rank(
-    queries: list[Term], terms: list[Term], matrix: np.ndarray, model: Word2Vec
-) -> dict[Term, list[Term]]:
-    return {
-        query: [terms[at] for at in top(vector, matrix, _DEPTH + 1) if terms[at] != query][:_DEPTH]
-        for query, vector in zip(queries, compose(queries, model), strict=True)
-    }
-
-
-def main(corpus: str, references: str, budget: str = "0") -> None:
+def main(corpus: str, references: str, budget: str) -> None:
     answers: dict[str, set[Term]] = defaultdict(set)
     for line in Path(references).read_text(encoding="utf-8").splitlines():
         term, synonym = line.split("\t")
         answers[term].add(analyse(synonym))
-    marks = {"start": time.monotonic()}
     sentences = read(Path(corpus))
-    marks["analyse"] = time.monotonic()
-    terms = count_terms(sentences)
-    marks["count"] = time.monotonic()
-    model = train(sentences, int(budget))
-    marks["train"] = time.monotonic()
+    terms, model = count_terms(sentences), train(sentences, int(budget))
     matrix = compose(terms, model)
-    ranked = rank(list(map(analyse, answers)), terms, matrix, model)
-    marks["rank_listed"] = time.monotonic()
+
+    def rank(queries: list[Term]) -> dict[Term, list[Term]]:
+        best = (top(vector, matrix, _DEPTH + 1) for vector in compose(queries, model))
+        found = zip(queries, best, strict=True)
+        return {q: [terms[at] for at in rows if terms[at] != q][:_DEPTH] for q, rows in found}
+
+    ranked = rank(list(map(analyse, answers)))
+    started = time.monotonic()
     if not int(budget):
         others = [term for term in terms if len(term) > 1 and term not in ranked]
-        rank(others[: _QUERIES - len(answers)], terms, matrix, model)
-        marks["rank_others"] = time.monotonic()
-
-    reciprocal = [
-        next((1 / n for n, found in enumerate(ranked[analyse(term)], 1) if found in right), 0)
-        for term, right in answers.items()
-    ]
-    seconds = dict(zip(list(marks)[1:], np.diff(list(marks.values())).round(1), strict=True))
-    print(json.dumps({"seconds": seconds, "terms": len(terms), "map": 100 * np.mean(reciprocal)}))
+        rank(others[: _QUERIES - len(answers)])
+    on_others = time.monotonic() - started
+    hits = ([found in right for found in ranked[analyse(term)]] for term, right in answers.items())
+    score = np.mean([100 / (some.index(True) + 1) if any(some) else 0 for some in hits])
+    print(json.dumps([score, on_others]))
 
 
 if __name__ == "__main__":

@@ -17,9 +17,8 @@ from mwtsyn_spark.corpus.vocabulary import Vocabulary
 from mwtsyn_spark.languages.language import Kind
 from mwtsyn_spark.spark import kernels
 
-_ARRAYS = pa.schema(
-    {"content": pa.list_(pa.int32()), "words": pa.list_(pa.int32()), "kinds": pa.string()}
-)
+_IDS = pa.list_(pa.int32())
+_ARRAYS = pa.schema({"content": _IDS, "words": _IDS, "kinds": pa.string()})
 _LETTERS = {Kind.CONTENT: "C", Kind.NUMBER: "N", Kind.LINK: "L"}
 _TERM = "^C(C|(?<=C)N|(?<!L)L)*(?<!L)$"
 
@@ -38,13 +37,8 @@ def prepare(sentences: DataFrame, vocabulary: Vocabulary) -> DataFrame:
 
         content = kind == Kind.CONTENT
         counted = (kind != Kind.ARTICLE) | (np.roll(kind, 1) != Kind.LINK)
-        yield pa.table(
-            {
-                "content": lists(words[content], lengths(content)),
-                "words": lists(words[counted], lengths(counted)),
-                "kinds": pack(letter[kind[counted]], lengths(counted)),
-            }
-        )
+        kept = [lists(words[some], lengths(some)) for some in (content, counted)]
+        yield pa.table([*kept, pack(letter[kind[counted]], lengths(counted))], _ARRAYS.names)
 
     return kernels.map_blocks(sentences.select("words"), kernel, _ARRAYS)
 
