@@ -1,6 +1,7 @@
 """Do a finished run's exports load, and how soon do the commands that read it answer?"""
 
 import sys
+import time
 from importlib import import_module
 from itertools import permutations
 from statistics import median
@@ -12,9 +13,9 @@ import mwtsyn_spark
 from mwtsyn_spark.exports.formats import FORMATS
 from mwtsyn_spark.store.runs import Run
 
-# It times itself from its process's birth, so that stopping the session is not counted.
-SPARK = """import psutil, time; from mwtsyn_spark.spark.session import start
-spark = start(); print(time.time() - psutil.Process().create_time()); spark.stop()"""
+# It prints when the session is up, counted from its argument, so that stopping it is left out.
+SPARK = """import sys, time; from mwtsyn_spark.spark.session import start
+spark = start(); print(time.time() - float(sys.argv[1])); spark.stop()"""
 
 
 def check(bench: Bench, output: str) -> None:
@@ -44,7 +45,7 @@ def times(bench: Bench, output: str) -> None:
     def timed(command: str, *arguments: object) -> float:
         return measure(*MWTSYN, command, output, *arguments).seconds
 
-    starts = [float(measure(sys.executable, "-c", SPARK).output) for _ in range(3)]
+    starts = [float(measure(sys.executable, "-c", SPARK, time.time()).output) for _ in range(3)]
     seconds = {"Spark's start": median(starts)}
     for name, term in {"`lookup`": query, "`lookup` of a misspelling": f"{query}zx"}.items():
         seconds[name] = median(timed("lookup", term) for _ in range(3))
