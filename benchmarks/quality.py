@@ -174,7 +174,7 @@ def baselines(bench: Bench, corpus: Corpus, lists: Lists, work: Path, spark: Spa
             rankers["The encoder alone"] = by_encoder
         ranked = {n: distribution.rank_block(r, queries, terms, depth) for n, r in rankers.items()}
     maps = {name: mean_ap(table.to_pandas(), pairs) for name, table in ranked.items()}
-    return {"Terms in the list": len(queries), **maps}
+    return {"Terms in the list": f"{len(queries):,}", **maps}
 
 
 def held_out_model(bench: Bench) -> str:
