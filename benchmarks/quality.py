@@ -23,6 +23,7 @@ from mwtsyn_spark.evaluation.examples import Lists, concepts, id_pairs
 from mwtsyn_spark.evaluation.metrics import DEPTH, metrics
 from mwtsyn_spark.evaluation.seen import seen_pairs
 from mwtsyn_spark.fusion import knowledge, learning, model, model_files
+from mwtsyn_spark.io import locations
 from mwtsyn_spark.languages.language import Kind, language
 from mwtsyn_spark.ranking import distribution, neighbours
 from mwtsyn_spark.spark.session import start
@@ -32,10 +33,9 @@ from mwtsyn_spark.stages.methods import METHODS, choose
 from mwtsyn_spark.stages.rankings import Rankings
 from mwtsyn_spark.store.fingerprints import OWN_STAGES, code_version, fingerprint
 from mwtsyn_spark.store.runs import Run
-from mwtsyn_spark.store.schemas import SAME_THING
 from mwtsyn_spark.terms.index import Terms
 from mwtsyn_spark.text.lists import read_pairs, read_rows
-from mwtsyn_spark.text.normaliser import normalise, readings
+from mwtsyn_spark.text.normaliser import normalise
 from mwtsyn_spark.text.paragraphs import paragraphs
 from mwtsyn_spark.text.words import lexicon
 from mwtsyn_spark.thesaurus import wording
@@ -119,13 +119,11 @@ def mean_ap(ranked: pd.DataFrame, pairs: Array) -> float:
     return 100 * (1 / best).sum() / len(np.unique(pairs[:, 0])) if len(pairs) else np.nan
 
 
-def content_words(text: str, lang: str) -> set[str]:
-    return {key for key in normalise(text, lang).keys if language(lang).kind(key) <= Kind.NUMBER}
-
-
 def with_no_common_word(lists: Lists, lang: str) -> Array:
-    sides = lists.synonyms.queries.text.to_pylist(), lists.synonyms.synonyms.text.to_pylist()
-    words = ([content_words(text, lang) for text in side] for side in sides)
+    def content(text: str) -> set[str]:
+        return {k for k in normalise(text, lang).keys if language(lang).kind(k) <= Kind.NUMBER}
+
+    words = (map(content, side.text.to_pylist()) for side in vars(lists.synonyms).values())
     return id_pairs(lists.synonyms)[list(map(set.isdisjoint, *words))]
 
 
@@ -189,27 +187,17 @@ def held_out_model(bench: Bench) -> str:
     return str(file)
 
 
-def default_run(bench: Bench, name: str, spark: SparkSession) -> Run:
-    corpus, output = bench.corpus(name), bench.work / name
-    return mwtsyn_spark.run(corpus, output, lang=name[:2], settings=bench.settings, spark=spark)
-
-
-def write_sheet(pairs: pd.DataFrame, folder: Path, name: str) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    pairs.to_csv(folder / f"{name}.tsv", sep="\t", header=False, index=False)
-
-
 def unseen(bench: Bench, sample: Path | None) -> None:
     """MAP, yield and precision of the shipped model, in domains that it has not seen."""
     spark, rows = start(1 << 25), {}
     for name in ("en-economics", "en-computing", "fr-law"):
-        run, listed = default_run(bench, name, spark), read_pairs(bench.synonyms(name))
+        job, listed = (bench.corpus(name), bench.work / name), read_pairs(bench.synonyms(name))
+        run = mwtsyn_spark.run(*job, lang=name[:2], settings=bench.settings, spark=spark)
         members = run.read("concepts").to_pandas()
         pairs = members.merge(members, on="concept_id").query("term_id_x < term_id_y")
         pairs = pairs.set_index(["term_id_x", "term_id_y"])[["term_x", "term_y"]].sort_index()
         # The list is ranked on that run's tables and not published, so its thesaurus stays whole.
-        config = bench.config(run.lang)
-        with open_stages(bench.corpus(name), run.output, "latest", config, spark) as stages:
+        with open_stages(*job, "latest", bench.config(run.lang), spark) as stages:
             rankings = Rankings(stages, choose(["fusion", *COMPOSED]), [listed[0][0]], listed)
             ranks = {method: rankings.ranks(method) for method in rankings.methods}
             new = ~ranks["fusion"]["trained_on"].to_numpy()
@@ -229,7 +217,9 @@ def unseen(bench: Bench, sample: Path | None) -> None:
             acronym = pairs.index.isin(set(map(pair, short["query_id"], short["candidate_id"])))
             learned = np.array(seen_pairs(pairs.to_numpy(), trained, run.lang), bool)
             wanted = pairs[~pairs.index.duplicated() & ~acronym & ~learned]
-            write_sheet(wanted.sample(frac=1, random_state=0).head(100), sample, name)
+            drawn = wanted.sample(frac=1, random_state=0).head(100)
+            sheet = drawn.to_csv(sep="\t", header=False, index=False)
+            locations.write(sample / f"{name}.tsv", sheet.encode())
     show("Set", rows)
 
 
@@ -242,46 +232,6 @@ def precision(run: Run, sheet: Path, together: set[Pair]) -> dict[str, float]:
     verdicts = pd.Series([v for a, b, v, *_ in read if pair(ids[a], ids[b]) in together])
     same, right = 100 * (verdicts != "different").mean(), 100 * (verdicts == "synonym").mean()
     return {"Labelled": len(verdicts), "Same meaning": same, "Precision": right} if read else {}
-
-
-def confidence(bench: Bench, sample: Path | None) -> None:
-    """How often `relation` is right, by confidence. A verdict is one of the five relations."""
-    spark, rows = start(1 << 25), defaultdict(dict)
-    files = [(c.references, c.acronyms, c.verdicts) for c in read_corpora(CORPORA).values()]
-    trained = [cells for some in files for f in filter(None, some) for _, cells in read_rows(f)]
-    for name in ("en-agri", "fr-medical"):
-        pairs = strata(default_run(bench, name, spark), trained)
-        if sample:
-            shuffled = pairs.sample(frac=1, random_state=0)
-            wanted = np.where(shuffled["stratum"].str.endswith("other words"), 100, 40)
-            drawn = shuffled[shuffled.groupby("stratum").cumcount() < wanted]
-            write_sheet(drawn.sample(frac=1, random_state=1)[["query", "candidate"]], sample, name)
-        sheet = [cells for _, cells in read_rows(VERDICTS / f"{name}.tsv")]
-        verdicts = pd.DataFrame(sheet, columns=["query", "candidate", "verdict"])
-        for stratum, some in pairs.merge(verdicts, how="left").groupby("stratum"):
-            right = f"{(some['verdict'] == some['relation']).sum()} of {some['verdict'].count()}"
-            rows[stratum] |= {f"{name} pairs": len(some), f"{name} right": right}
-    show("Relation, confidence", rows)
-
-
-def strata(run: Run, trained: list[list[str]]) -> pd.DataFrame:
-    """Each unordered pair once, at its higher confidence, less those in the training lists."""
-    columns = ["confidence", "query", "candidate", "query_id", "candidate_id", "relation"]
-    pairs = run.read("candidates", columns).to_pandas().sort_values(columns[:3], ascending=False)
-    key = pd.Series(map(pair, pairs["query_id"], pairs["candidate_id"]), pairs.index)
-    sides = ([readings(text, run.lang) for text in cells[:2]] for cells in trained)
-    known = {pair(a.id, b.id) for ones, others in sides for a in ones for b in others}
-    pairs = pairs[~key.duplicated() & ~key.isin(known)]
-
-    def stratum(row: Any) -> str:
-        if row.relation not in SAME_THING:
-            return row.relation
-        name = f"{row.relation}, from {max(b for b in (0, 0.2, 0.5, 0.8) if row.confidence >= b)}"
-        ours, theirs = content_words(row.query, run.lang), content_words(row.candidate, run.lang)
-        differ = name == "synonym, from 0.8" and ours - theirs and theirs - ours
-        return f"{name}, other words" if differ else name
-
-    return pairs.assign(stratum=list(map(stratum, pairs.itertuples())))
 
 
 def paper(bench: Bench) -> None:
@@ -359,4 +309,4 @@ def write_crawl(folder: Path, english: list[list[str]], french: list[list[str]])
 
 if __name__ == "__main__":
     sheets = {"type": Path, "metavar": "FOLDER", "help": "draw pairs for benchmarks/verdicts/"}
-    main([fusion, unseen, confidence, paper, crawl], {"--sample": sheets})
+    main([fusion, unseen, paper, crawl], {"--sample": sheets})

@@ -8,7 +8,7 @@ from mwtsyn_spark.exports import formats, targets
 from mwtsyn_spark.exports.exporter import Request
 from mwtsyn_spark.exports.formats import FORMATS
 from mwtsyn_spark.exports.suggestions import with_decisions
-from mwtsyn_spark.exports.targets import Written
+from mwtsyn_spark.exports.targets import Exported
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.io.locations import Location, Locations
 from mwtsyn_spark.store.runs import Run
@@ -28,7 +28,7 @@ def export(
     method: str | None = None,
     base_iri: str | None = None,
     force: bool = False,
-) -> Written:
+) -> Exported:
     """Write a run under `output`. The arguments are those of `mwtsyn export`."""
     if format not in FORMATS:
         raise InputError(f"Unknown format {format!r}. The formats are: {', '.join(FORMATS)}.")
@@ -43,8 +43,8 @@ def export(
     thesaurus = Thesaurus(opened, known, math.inf if accepted_only else min_confidence)
     request = Request(thesaurus, str(to), accepted_only, top, method, base_iri)
     exported = _exporter(format).write(request)
-    notices += targets.write(to, exported.data, force, opened)
-    return Written(exported.counts, exported.lines + notices)
+    exported.lines.extend(notices)
+    return targets.write(to, exported, force, opened)
 
 
 def _exporter(format: str) -> ModuleType:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -15,12 +15,12 @@ from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdicts
 from mwtsyn_spark.evaluation.seen import marks
 from mwtsyn_spark.exports import seals, targets
+from mwtsyn_spark.exports.targets import Exported
 from mwtsyn_spark.fusion import learning, model, model_files
 from mwtsyn_spark.fusion.ranker import Examiner
 from mwtsyn_spark.io import locations
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.io.locations import Location
-from mwtsyn_spark.io.masking import public
 from mwtsyn_spark.spark.progress import Progress
 from mwtsyn_spark.spark.session import Session, use_hadoop
 from mwtsyn_spark.stages import fusion_stages
@@ -39,24 +39,6 @@ class Corpus(Section):
     verdicts: str | None = None
 
 
-@dataclass(frozen=True)
-class Trained:
-    file: str
-    trained_on: dict[str, dict[str, int]]
-    own_confidence: bool
-
-    def __str__(self) -> str:
-        lines = [
-            f"{name}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}"
-            for name, counts in self.trained_on.items()
-        ]
-        if not self.own_confidence:
-            lines.append(
-                f"Confidence stays as shipped: it needs {FEWEST_VERDICTS} verdicts each way."
-            )
-        return "\n".join([*lines, f"Use it with: --set ranking.model={self.file}"])
-
-
 def train(
     corpora: Location,
     output: Location,
@@ -66,7 +48,7 @@ def train(
     settings: Mapping[str, Any] | None = None,
     spark: SparkSession | None = None,
     force: bool = False,
-) -> Trained:
+) -> Exported:
     """Write a model for `ranking.model`. The corpora's tables are kept under `output`."""
     use_hadoop()
     targets.check(to, force)
@@ -99,13 +81,16 @@ def train(
         for name, rows in tables["corpus"].groupby("corpus")
     }
     terms = {mark for name, some in lists.items() for mark in marks(some.paired, named[name].lang)}
+    lines = [
+        f"{name}: {', '.join(f'{n:,} {what}' for what, n in counts.items())}"
+        for name, counts in trained_on.items()
+    ]
     if not all(judged.values()):  # the shipped trees that it keeps have learned from others
         terms |= model_files.trained_terms(None) or set()
-    for notice in targets.write(
-        to, model_files.dumps(variants, trained_on, terms, seals.PLACE), force
-    ):
-        Progress().say(notice)
-    return Trained(public(locations.absolute(to)), trained_on, all(judged.values()))
+        lines.append(f"Confidence stays as shipped: it needs {FEWEST_VERDICTS} verdicts each way.")
+    lines.append(f"Use it with: --set ranking.model={locations.absolute(to)}")
+    data = model_files.dumps(variants, trained_on, terms, seals.PLACE)
+    return targets.write(to, Exported(data, {"corpora": len(named)}, lines), force)
 
 
 def read_corpora(file: Location) -> dict[str, Corpus]:
@@ -124,9 +109,8 @@ def read_corpora(file: Location) -> dict[str, Corpus]:
             for name, section in read_toml(file).items()
         }
     except ValidationError as error:
-        raise InputError(
-            f"{file}: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}."
-        ) from None
+        first = error.errors()[0]
+        raise InputError(f"{file}: {first['loc'][0]}: {first['msg']}.") from None
     except (ValueError, TypeError) as error:
         raise InputError(f"{file} must be TOML with one [section] per corpus: {error}") from None
     if not corpora:
@@ -148,7 +132,7 @@ def prepare(
     }
     configs = {name: config.model_copy(update={"lang": c.lang}) for name, c in corpora.items()}
     for chosen in configs.values():
-        fusion_stages.check(chosen)
+        fusion_stages.load(chosen)
     files = list_files([corpus.input for corpus in corpora.values()], locations.absolute(output))
     parts: dict[str, list[pd.DataFrame]] = {}
     lists = {}
@@ -174,9 +158,8 @@ def _examples(stages: Stages, lists: Lists) -> dict[str, pd.DataFrame]:
     with stages.store.session.beside([lambda: stages.vectors_table("sg")]):
         fusion_stages.evidence_tables(stages)
     knowledge = fusion_stages.knowledge(stages, lists.queries)
-    variants = {"corpus": replace(knowledge, encoder=None, encoded=None)} | (
-        {"encoder": knowledge} if knowledge.encoder else {}
-    )
+    variants = {"corpus": replace(knowledge, encoder=None, encoded=None)}
+    variants |= {"encoder": knowledge} if knowledge.encoder else {}
     with stages.store.progress.stage("examples"):
         return {
             name: examples(Examiner(stages.terms(), known), lists)

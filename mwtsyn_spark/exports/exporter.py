@@ -3,20 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
+from mwtsyn_spark.exports.targets import Exported
 from mwtsyn_spark.thesaurus.concept_ids import Register
 from mwtsyn_spark.thesaurus.decisions import ACCEPTED, REJECTED
 from mwtsyn_spark.thesaurus.printing import count
 from mwtsyn_spark.thesaurus.synonyms import CONFIDENT, Concept, Thesaurus
-
-
-class Exported(NamedTuple):
-    data: bytes
-    """With `seals.PLACE` near its start, by which we will know the file for ours."""
-    counts: dict[str, int]
-    lines: list[str]
-    """What the command says."""
 
 
 @dataclass

@@ -1,42 +1,46 @@
 """The file that a command was told to write."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.unsealed import is_as_released
 from mwtsyn_spark.io import locations
 from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.locations import Location
 from mwtsyn_spark.io.masking import public
 from mwtsyn_spark.store.runs import Run
 from mwtsyn_spark.thesaurus.decision_files import holds_decisions
 
 
 @dataclass(frozen=True)
-class Written:
+class Exported:
+    data: bytes = field(repr=False)
+    """With `seals.PLACE` near its start, by which we will know the file for ours."""
     counts: dict[str, int]
     lines: list[str]
+    """What the command says."""
 
     def __str__(self) -> str:
         return public("\n".join(self.lines))
 
 
-def write(
-    target: locations.Location, data: bytes, force: bool, run: Run | None = None
-) -> list[str]:
-    """All or nothing, and sealed. `run` is the one that the data comes from. Gives any notice."""
-    doubtful = check(target, force, run)
+def write(target: Location, file: Exported, force: bool, run: Run | None = None) -> Exported:
+    """All or nothing, and sealed. `run` is the one that the file comes from."""
+    doubtful, backup = check(target, force, run), f"{target}.0.1.0.bak"
+    # Writing is a rename, which would replace a link.
+    place = os.path.realpath(locations.absolute(target)) if locations.is_local(target) else target
     try:
         if doubtful:
-            locations.write(f"{target}.0.1.0.bak", doubtful, like=_place(target))
-        locations.write(_place(target), seals.sealed(data))
+            locations.write(backup, doubtful, like=place)
+            file.lines.append(f"The file before may have been edited, so it is kept as {backup}.")
+        locations.write(place, seals.sealed(file.data))
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error}") from None
-    kept = f"The file before had no checksum. In case it was edited, it is now {target}.0.1.0.bak."
-    return [kept] if doubtful else []
+    return file
 
 
-def check(target: locations.Location, force: bool, run: Run | None = None) -> bytes | None:
+def check(target: Location, force: bool, run: Run | None = None) -> bytes | None:
     """Refuses to replace anyone's work. Not even `force` replaces decisions.
 
     Gives the file's content if it looks like ours, though a small edit would not show.
@@ -61,8 +65,3 @@ def check(target: locations.Location, force: bool, run: Run | None = None) -> by
             "Choose another name, or add --force to replace it."
         )
     return None if force or present.startswith(b"<!doctype") else present  # nobody edits a report
-
-
-def _place(target: locations.Location) -> locations.Location:
-    # Writing is a rename, which would replace a link, or a device like /dev/stdout.
-    return os.path.realpath(locations.absolute(target)) if locations.is_local(target) else target

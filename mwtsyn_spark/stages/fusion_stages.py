@@ -10,11 +10,12 @@ from pyspark.sql import DataFrame
 from mwtsyn_spark.arrays import Array, positions
 from mwtsyn_spark.config import Config
 from mwtsyn_spark.embeddings import encoder as encoding
-from mwtsyn_spark.fusion import model, model_files
+from mwtsyn_spark.fusion import model_files
 from mwtsyn_spark.fusion.knowledge import Knowledge, choose_pool
 from mwtsyn_spark.fusion.links import compact, quoting
 from mwtsyn_spark.fusion.mining.patterns import NAMING, find_patterns
 from mwtsyn_spark.fusion.mining.profiles import find_profiles, profile_matrices
+from mwtsyn_spark.fusion.model import Model
 from mwtsyn_spark.fusion.ranker import Fusion
 from mwtsyn_spark.languages.language import language
 from mwtsyn_spark.ranking.distribution import Maker
@@ -24,8 +25,10 @@ from mwtsyn_spark.store.tables import Facts, Table
 from mwtsyn_spark.terms import index
 
 
-def check(config: Config) -> None:
-    _model(config, _fetch(config))
+def load(config: Config) -> tuple[encoding.Encoder | None, Model]:
+    name = config.ranking.encoder or language(config.lang).encoder
+    found = None if name.lower() == "none" else encoding.fetch(name)
+    return found, model_files.load(config.ranking.model, found is not None)
 
 
 def trained_terms(config: Config) -> set[str] | None:
@@ -43,7 +46,7 @@ def describe(stages: Stages) -> Facts:
     return {
         "fusion": {
             "encoder": found and found.identity,
-            "model": fingerprint(trees(stages)),
+            "model": fingerprint(_loaded(stages)[1]),
             "candidates": len(pool(stages)),
             "pattern_floors": pattern_floors(stages),
         }
@@ -51,7 +54,7 @@ def describe(stages: Stages) -> Facts:
 
 
 def maker(stages: Stages, queries: index.Terms) -> Maker:
-    return partial(Fusion, knowledge=knowledge(stages, queries), model=trees(stages))
+    return partial(Fusion, knowledge=knowledge(stages, queries), model=_loaded(stages)[1])
 
 
 def evidence_tables(stages: Stages) -> list[Table]:
@@ -81,13 +84,12 @@ def knowledge(stages: Stages, queries: index.Terms) -> Knowledge:
 
 
 @once
+def _loaded(stages: Stages) -> tuple[encoding.Encoder | None, Model]:
+    return load(stages.config)
+
+
 def encoder(stages: Stages) -> encoding.Encoder | None:
-    return _fetch(stages.config)
-
-
-@once
-def trees(stages: Stages) -> model.Model:
-    return _model(stages.config, encoder(stages))
+    return _loaded(stages)[0]
 
 
 @once
@@ -128,12 +130,3 @@ def encoded(stages: Stages) -> Table:
         (fingerprint(texts.to_pylist()), found.identity["sha256"], code_version("embeddings")),
         lambda _: encoding.encode(stages.store.session.spark, found, texts),
     )
-
-
-def _fetch(config: Config) -> encoding.Encoder | None:
-    name = config.ranking.encoder or language(config.lang).encoder
-    return None if name.lower() == "none" else encoding.fetch(name)
-
-
-def _model(config: Config, found: encoding.Encoder | None) -> model.Model:
-    return model_files.load(config.ranking.model, found is not None)

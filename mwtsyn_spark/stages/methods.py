@@ -56,7 +56,7 @@ METHODS = {
         fusion_stages.maker,
         ("sg",),
         fusion_stages.inputs,
-        fusion_stages.check,
+        fusion_stages.load,
         code=("ranking", "fusion"),
         describe=fusion_stages.describe,
         trained_terms=fusion_stages.trained_terms,

@@ -54,11 +54,8 @@ class _Stored:
 
 
 def on_vectors(stages: Stages, method: str, vectors: Table) -> Maker:
-    vocabulary = stages.vocabulary()
-    if method.startswith("phrase"):
-        prepare = partial(_phrases, len(vocabulary), stages.terms().ids)
-    else:
-        prepare = partial(_full_comp if method.startswith("full") else _semi_comp, vocabulary)
+    term_ids = stages.terms().ids if method.startswith("phrase") else None
+    prepare = partial(_from_vectors, method, stages.vocabulary(), term_ids)
     return _Stored(f"{stages.store.root}/{vectors.path}", ["word_id", "vector"], prepare)
 
 
@@ -99,22 +96,18 @@ def on_dictionary(stages: Stages) -> Maker:
     return partial(DictionaryRules, vocabulary=stages.vocabulary(), synonyms=synonyms)
 
 
-def _full_comp(vocabulary: Vocabulary, table: pa.Table) -> Maker:
-    return partial(FullComp, vocabulary=vocabulary, vectors=by_word_id(table, len(vocabulary)))
-
-
-def _semi_comp(vocabulary: Vocabulary, table: pa.Table) -> Maker:
-    similarity = vector_similarity(by_word_id(table, len(vocabulary)))
-    return partial(SemiComp, vocabulary=vocabulary, similarity=similarity)
-
-
 def _distributional(vocabulary: Vocabulary, measure: str, table: pa.Table) -> Maker:
     word, context, weight = (column.to_numpy() for column in table.columns)
     similarity = ContextSimilarity(word, context, weight, len(vocabulary), measure)
     return partial(SemiComp, vocabulary=vocabulary, similarity=similarity)
 
 
-def _phrases(words: int, term_ids: Array, table: pa.Table) -> Maker:
-    row = table["word_id"].to_numpy() - words
-    vectors = matrix(table["vector"])[row >= 0]
-    return partial(Phrases, term_ids=term_ids[row[row >= 0]], vectors=vectors)
+def _from_vectors(method: str, words: Vocabulary, term_ids: Array | None, table: pa.Table) -> Maker:
+    if term_ids is not None:
+        row = table["word_id"].to_numpy() - len(words)
+        vectors = matrix(table["vector"])[row >= 0]
+        return partial(Phrases, term_ids=term_ids[row[row >= 0]], vectors=vectors)
+    vectors = by_word_id(table, len(words))
+    if method.startswith("full"):
+        return partial(FullComp, vocabulary=words, vectors=vectors)
+    return partial(SemiComp, vocabulary=words, similarity=vector_similarity(vectors))

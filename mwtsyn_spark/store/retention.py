@@ -1,19 +1,17 @@
 """Removing old runs, and the tables that nothing uses. Only names that we write are deleted."""
 
-import json
 import os
 import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
 from mwtsyn_spark.config import RetentionConfig
 from mwtsyn_spark.io import locations
 from mwtsyn_spark.store import claims
 from mwtsyn_spark.store.manifests import JOBS
-from mwtsyn_spark.store.runs import Run, kept_runs, published, run_ids
+from mwtsyn_spark.store.runs import Run, kept_runs, published, read_marker, run_ids
 
 _PART = r"part-\d{5,}(-[0-9a-f-]{36})?[\w.-]*\.parquet"
 _KEY = re.compile(r"[\w.-]+-[0-9a-f]{16}")
@@ -123,12 +121,5 @@ def _key(path: str) -> str:
 
 def _unmark(root: str, path: str) -> None:
     folder = f"{root}/tables/{_key(path)}"
-    if (_json(f"{folder}/done.json") or {}).get("path", path) == path:
+    if read_marker(folder).get("path", path) == path:
         _remove_matching(folder, rf"done\.json{_DRAFT}?")
-
-
-def _json(location: str) -> Any:
-    try:
-        return json.loads(locations.read(location))
-    except (FileNotFoundError, ValueError):
-        return None

@@ -111,9 +111,7 @@ class Run:
         size = sum(parts(location).values())
         if table in self.manifest.get("bytes", {}):
             return bool(size == self.manifest["bytes"][table])
-        try:  # a manifest without sizes leaves it to the table's own marker
-            marker = json.loads(locations.read(f"{location.rpartition('/')[0]}/done.json"))
-        except (FileNotFoundError, ValueError):
+        if not (marker := read_marker(location.rpartition("/")[0])):  # if the manifest has no sizes
             return size > 0
         if location.endswith(marker["path"]):
             return bool(size == sum(marker["parts"].values()))
@@ -163,11 +161,16 @@ def _named(root: str, name: str) -> Run:
     raise InputError(f"{problem} {name}. The runs are: {', '.join(matches or kept) or 'none'}.")
 
 
+def read_marker(folder: str) -> dict[str, Any]:
+    """What names the attempt that finished a table. Empty if none did."""
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+        return dict(json.loads(locations.read(f"{folder}/done.json")))
+    return {}
+
+
 def parts(location: str) -> dict[str, int]:
     """The size of each of a table's files."""
-    return {
-        file.name: file.size for file in locations.entries(location) if file.name[0] not in "._"
-    }
+    return {f.name: f.size for f in locations.entries(location) if f.name[0] not in "._"}
 
 
 def dataset(location: str) -> ds.Dataset:

@@ -172,10 +172,8 @@ class Store:
         return publishing.publish(self.root, manifest, self.claims, files)
 
     def _marked(self, key: str) -> Table | None:
-        try:
-            return Table(key, **json.loads(locations.read(f"{self.root}/tables/{key}/done.json")))
-        except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
-            return None
+        marker = runs.read_marker(f"{self.root}/tables/{key}")
+        return Table(key, **marker) if marker.keys() == {"path", "facts", "parts"} else None
 
     def _parts(self, table: Table) -> dict[str, int]:
         return runs.parts(f"{self.root}/{table.path}")

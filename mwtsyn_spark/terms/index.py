@@ -34,10 +34,8 @@ class Terms:
         return len(self.ids)
 
     def take(self, rows: Array) -> "Terms":
-        text = self.text.take(rows)
-        return Terms(
-            self.ids[rows], text, self.frequency[rows], self.termhood[rows], self.words[rows]
-        )
+        ids, frequency, termhood = self.ids[rows], self.frequency[rows], self.termhood[rows]
+        return Terms(ids, self.text.take(rows), frequency, termhood, self.words[rows])
 
     def by_id(self) -> "Terms":
         """One row for each id, in their order."""

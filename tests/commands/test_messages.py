@@ -153,7 +153,7 @@ def test_a_model_with_an_unknown_feature(refusal, tmp_path):
 
 def test_tracebacks_and_usage_are_masked_too(monkeypatch, capsys):
     url = "https://me:secret@a.test/list?sig=secret"
-    monkeypatch.setattr(mwtsyn_spark, "report", lambda **_: int(url), raising=False)
+    monkeypatch.setattr("mwtsyn_spark.commands.report.report", lambda **_: int(url))
     assert main(["report", "out", "--to=page"]) == 1
     with pytest.raises(SystemExit):
         main(["report", "out", "--to=page", url])
