@@ -1,7 +1,9 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import samples
@@ -23,6 +25,15 @@ def spark():
     session = start()
     yield session
     session.stop()
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The seconds that retries would sleep. Only theirs: a Spark session's threads sleep too."""
+    taken = []
+    clock = SimpleNamespace(time=time.time, sleep=taken.append)
+    monkeypatch.setattr("urllib3.util.retry.time", clock)
+    return taken
 
 
 @pytest.fixture(scope="session")

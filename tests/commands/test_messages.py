@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -29,9 +28,7 @@ def run(tmp_path):
 
 
 @pytest.fixture
-def refusal(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(time, "sleep", lambda _: None)
-
+def refusal(tmp_path, capsys, pauses):
     def refused(command, out=tmp_path / "out"):
         capsys.readouterr()
         status = main(command.replace("TO", f"{tmp_path}/to").replace("OUT", str(out)).split())

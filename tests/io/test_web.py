@@ -1,7 +1,6 @@
 import socket
 import struct
 import threading
-import time
 
 import pytest
 from servers import send, serving
@@ -9,14 +8,9 @@ from servers import send, serving
 from mwtsyn_spark import InputError
 from mwtsyn_spark.io import locations, web
 
+pytestmark = pytest.mark.usefixtures("pauses")
+
 BODY = bytes(range(256)) * 1000
-
-
-@pytest.fixture(autouse=True)
-def pauses(monkeypatch):
-    taken = []
-    monkeypatch.setattr(time, "sleep", taken.append)
-    return taken
 
 
 def fetch(answer):
