@@ -16,7 +16,7 @@ from pyspark.sql import SparkSession
 
 import mwtsyn_spark
 from mwtsyn_spark.arrays import Array
-from mwtsyn_spark.commands.grid_summary import best_windows, summary
+from mwtsyn_spark.commands.grid_summary import best_windows, describe
 from mwtsyn_spark.commands.train import Corpus, prepare, read_corpora
 from mwtsyn_spark.config import Config
 from mwtsyn_spark.evaluation.examples import Lists, concepts, id_pairs
@@ -253,7 +253,7 @@ def paper(bench: Bench) -> None:
             if theirs != "-":
                 ours = {f"`{p}` protocol": grid_figure(line[p]) for p in ("paper", "open")}
                 rows[label] = {"Published": theirs, **ours}
-        print(f"## {name}\n\n{summary(run)}\n")
+        print(f"## {name}\n\n{describe(run)}\n")
         show("Method", rows)
 
 

@@ -73,7 +73,11 @@ def publish(output, pairs=WIND, *, decisions=None, meanwhile=None, **options):
     if meanwhile:
         meanwhile()
     counts = dict.fromkeys(("files", "sentences", "words", "multiword_terms", "frequency_floor"), 3)
-    counts |= {"terms": len(made["terms"]), "queries": {"answered": 1}, "dropped": {"empty": 2}}
+    counts |= {
+        "terms": len(made["terms"]),
+        "queries": {"answered": len(made["queries"])},
+        "dropped": {"empty": 2},
+    }
     counts["bytes"] = options.get("size", 1000)
     manifest = {
         "settings": settings,

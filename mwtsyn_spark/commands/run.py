@@ -92,7 +92,7 @@ def _check_against_latest(rankings: Rankings, decided: list[DecisionFile]) -> fl
 
     latest = store.published("latest")
     lost_share = losses.check_input(latest, listed_bytes(rankings.stages.files), config)
-    if notice := losses.check_scope(latest, config, asked is not None, queried):
+    if notice := losses.check_scope(latest, config, len(asked or ()), queried):
         store.progress.say(notice)
     Register(store.root, latest)  # refuses a damaged file of ids
     kept = stored(store.root, latest)

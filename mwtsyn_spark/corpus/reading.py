@@ -27,6 +27,7 @@ from mwtsyn_spark.io import locations
 from mwtsyn_spark.io.masking import public, public_page
 from mwtsyn_spark.spark import kernels
 from mwtsyn_spark.store import schemas
+from mwtsyn_spark.text.characters import text_hash
 from mwtsyn_spark.text.words import lexicon
 
 _BLOCK_CHARACTERS = 4 << 20
@@ -125,7 +126,7 @@ class FileReader:
     def __init__(self, file: SourceFile, lang: str, config: ReadingConfig) -> None:
         self.file, self.lang, self.config = file, lang, config
         self.outcome = Outcome(file=file.name, size=file.size)
-        self._ids = count(_hash(file.identity) >> 1)
+        self._ids = count(text_hash(file.identity) >> 1)  # halved, to leave room to count up
         # Later tables hold row ids, so they are stale once the ids change.
         self._digest = xxhash.xxh3_64(file.identity.removeprefix(file.name).encode())
         self._version = file.version
@@ -198,10 +199,10 @@ class FileReader:
             if not code:
                 lemmatised = document.lemmatised[number] if document.lemmatised else None
                 content = {"text": text, "lemmatised": lemmatised, "sketched": True}
-                content["hash"] = _hash(text + (lemmatised or ""))
+                content["hash"] = text_hash(text + (lemmatised or ""))
             place = {"record": record, "paragraph": number + 1, "characters": len(text)}
             lines.append(self._row(source, document=head.id, **place, **content))
-        whole = _hash(str([line.hash for line in lines]))
+        whole = text_hash(str([line.hash for line in lines]))
         return [head._replace(hash=whole, sketched=document.whole), *lines]
 
 
@@ -226,10 +227,6 @@ def _block(rows: list[Row]) -> pa.Table:
     lines = sketches.sketch(run, first, last, wanted)
     documents = sketches.sketch(run, head[first], head[last], wanted)
     return table.append_column("sketch", pc.coalesce(lines, documents))
-
-
-def _hash(text: str) -> int:
-    return xxhash.xxh3_64_intdigest(text.encode()) >> 1
 
 
 def _brief(detail: str | None) -> str | None:

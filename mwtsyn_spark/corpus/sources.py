@@ -20,6 +20,7 @@ from mwtsyn_spark.io import locations, web
 from mwtsyn_spark.io.decoding import decoded
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.io.masking import public
+from mwtsyn_spark.text.characters import text_hash
 
 _ARCHIVE = re.compile(r"\S+\.(warc|wet|jsonl?|parquet)(\.(gz|bz2|xz|zst))?")
 _VERSION_CONTROL = (".git", ".hg", ".svn")
@@ -57,7 +58,7 @@ class SourceFile:
     def version(self) -> int:
         """Changes when the file does."""
         facts = self.identity, self.size, self.modified, self.skipped, self.stamp
-        return xxhash.xxh3_64_intdigest(repr(facts).encode()) >> 1
+        return text_hash(repr(facts))
 
 
 def list_files(

@@ -64,7 +64,7 @@ def _letter_grams(lines: str) -> sparse.csr_array:
     line = np.cumsum(a == _NEWLINE) - 1
     inside = (b != _NEWLINE) & ((c != _NEWLINE) | (a == _NEWLINE)) & (line > RARE_ID)
     mixed = ((a * 1_000_003 + b) * 999_983 + c) * 2_654_435_761  # any large primes
-    gram = low_bits(mixed >> 17, _GRAM_BITS)
+    gram = low_bits(mixed >> 17, _GRAM_BITS)  # a product's lowest bits are the worst mixed
     lines_count = lines.count("\n") + 1
     size = np.bincount(line[inside], minlength=lines_count)
     weight = (size[line[inside]] ** -0.5).astype(np.float32)

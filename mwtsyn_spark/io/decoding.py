@@ -23,8 +23,9 @@ def encoding_of(data: bytes) -> str | None:
 
 def decoded(data: bytes, declared: str | None = None) -> str:
     """A page's `declared` charset counts only if it is not Unicode, as many pages are wrong."""
-    found = encoding_of(data) or "utf-8"
-    return data.decode(declared if declared and found == "Windows-1252" else found, "replace")
+    found = encoding_of(data)
+    is_legacy = declared and found in (None, "Windows-1252")
+    return data.decode((declared if is_legacy else found) or "utf-8", "replace")
 
 
 def decode(data: bytes, name: str) -> str:

@@ -18,15 +18,19 @@ _LOGIN = re.compile(
 # Off the web, a question mark alone is a wildcard or part of a name.
 _QUERY = re.compile(
     r"""(?: (https?://[^\s?]*)\? | (://[^\n?]{0,999})\?[^\s=]+= )  # a typed path may have spaces
-    (?:[^\n&]{0,99}&[\w-]+=)*\S*?(?=[.,:;)'"]*(?!\S))  # and so may a value""",
+    (?:[^\s&]*(?:\ [\w.-]+){0,5}&[\w-]+=)*\S*?(?=[.,:;)'"]*(?!\S))  # and so may a value""",
     re.VERBOSE | re.IGNORECASE,
 )
 _PARAMETER = re.compile(r"((;)|[?&#])(?P<name>[^?&;#=/]*)=(?P<value>(?(2)[^?&;#]*|[^&;#]*))")
 _SECRET = re.compile(
-    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access|auth|rl)key|authori"
-    r"|(?<![a-z])(sig|key|pwd|pass|auth|jwt|otp|hmac|sid)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
+    r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access|auth|rl)key|authori[sz]"
+    r"|(?<![a-z])(sig|key|pwd|pass|auth|jwt|otp|hmac)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
 )
-_EMAIL = re.compile(r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![^\W_])")
+# These names also hold page numbers and short ids, so it takes a long value with a digit.
+_KEY = re.compile(r"(?i).([ctk]|code|ticket|hash|sid|nonce|invite|reset|verify)=(?=.*\d).{12}")
+_EMAIL = re.compile(
+    r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?!\dx\.)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![^\W_])"
+)
 _TOKEN = re.compile(r"[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
 _STREWN = re.compile(r"[a-z](?=[A-Z])|[a-zA-Z](?=\d)|(?<![%\d])\d+(?=[a-zA-Z])|[A-Z]{2}(?=[a-z])")
 _SEGMENT = re.compile(r"(?<=[/=#])[\w.%+-]+")
@@ -47,9 +51,7 @@ def public_page(url: str) -> str:
         # A value can be another address, with parameters of its own.
         inner = _PARAMETER.finditer(unquote(found["value"]))
         names = (unquote(each["name"]) for each in (found, *inner))
-        # A long id is a page's address, and any other such value a key to it.
-        is_key = _is_token(found["value"]) and not found["name"].lower().endswith("id")
-        if is_key or any(map(_SECRET.search, names)) or _EMAIL.search(found["value"]):
+        if _KEY.match(found[0]) or any(map(_SECRET.search, names)) or _EMAIL.search(found["value"]):
             rest = url[found.end() :]
             url = url[: found.start()] + (found[1] + rest[1:] if rest.startswith("&") else rest)
     return _EMAIL.sub(_mask_email, url) if "@" in url or "%40" in url else url
@@ -75,7 +77,8 @@ def _public_word(word: str) -> str:
 def _is_token(text: str) -> bool:
     """Long, and with its digits or capitals strewn as in no word, date or slug."""
     runs = _TOKEN.findall(text)
-    is_strewn = len(text) >= 16 and len(_STREWN.findall(unquote(text))) >= 3 and not text.islower()
+    is_strewn = len(text) >= 16 and not text.islower()
+    is_strewn = is_strewn and len(_STREWN.findall(unquote(text))) >= max(4, len(text) / 5)
     return is_strewn or any(not run.isalpha() and not run.isdigit() for run in runs)
 
 

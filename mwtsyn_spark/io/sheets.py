@@ -44,7 +44,10 @@ def typed_rows(data: bytes, name: str) -> list[Row]:
     """A list that may be typed by hand, with no header to go by. Of a workbook, the first sheet."""
     if is_workbook(data):
         return list(_workbook(data, name)[0])
-    lines = ["" if line.lower().startswith(_REMARKS) else line for line in _lines(data, name)]
+    lines = [
+        "" if line.lower().startswith(_REMARKS) else line
+        for line in io.StringIO(decode(data, name), newline=None)
+    ]
     for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{name}, line {number} is far too long: is this a list of terms?")
@@ -67,7 +70,7 @@ def _commonest_separator(lines: list[str]) -> str:
 def sheets(data: bytes, name: str, wanted: Callable[[Cells], bool]) -> list[Iterator[Row]]:
     """The sheets that have a wanted row near their top. Text has one at most."""
     found = []
-    lines = [] if is_workbook(data) else _lines(data, name)
+    lines = [] if is_workbook(data) else list(io.StringIO(decode(data, name), newline=None))
     by_separator = [_delimited(lines, name, separator) for separator in ",;\t|"]
     for rows in _workbook(data, name) if is_workbook(data) else by_separator:
         top, rows = itertools.tee(rows)
@@ -91,16 +94,13 @@ def _workbook(data: bytes, name: str) -> list[Iterator[Row]]:
         raise InputError(f"Cannot read {name} as a workbook: {error}") from None
 
 
-def _lines(data: bytes, name: str) -> list[str]:
-    return [line.strip(" \n") + "\n" for line in io.StringIO(decode(data, name), newline=None)]
-
-
 def _delimited(lines: list[str], name: str, separator: str, unit: str = "row") -> Iterator[Row]:
     # Strict, or one stray quote would swallow the rows below it.
-    reader, at = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 0
+    bare = (line.strip(" \n") + "\n" for line in lines)
+    reader, at = csv.reader(bare, delimiter=separator, skipinitialspace=True, strict=True), 0
     try:
         for at, row in enumerate(reader, 1):
-            yield f"{unit} {at}", _cells(row)
+            yield f"{unit} {reader.line_num if unit == 'line' else at}", _cells(row)
     except csv.Error as error:
         raise InputError(f"{name}, {unit} {at + 1}: check its quotes ({error}).") from None
 

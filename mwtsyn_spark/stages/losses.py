@@ -53,46 +53,47 @@ def _lost(size: int, largest: Run | None) -> float:
 
 
 def check_scope(
-    latest: Run | None, config: Config, has_list: bool, queried: Callable[[Run], Collection[int]]
+    latest: Run | None, config: Config, listed: int, queried: Callable[[Run], Collection[int]]
 ) -> str | None:
     """Would this run's options drop confident pairs? Says so, if they may.
 
-    `queried` gives the ids of its queries, as an earlier run would number them.
+    `listed` is the length of its list of queries, or 0. `queried` gives all its queries' ids.
     """
-    if not latest or not (cause := _narrowing(latest, config, has_list)):
+    if not latest or not (causes := _narrowing(latest, config, listed)):
         return None
-    is_edit = cause == "--queries" and "queries" in latest.manifest["inputs"]
-    loss, share = "confident pairs that cannot be counted, as its tables are damaged", 0.0
+    cause, loss = causes[0], "confident pairs that cannot be counted, as its tables are damaged"
+    share = 1 - listed / max(sum(latest.manifest["counts"]["queries"].values()), 1)
     for run in latest.lineage():  # if one is damaged, the one before it is the best guess
         with suppress(DamagedTable):
             thesaurus = Thesaurus(run, stored(run.output, run))
             pairs = [pair for pair in thesaurus.links if thesaurus.status(pair) == CONFIDENT]
-            found = thesaurus.confident_within(config.ranking.top)
+            too_low = set(pairs) - thesaurus.confident_within(config.ranking.top).keys()
             ranks = "fusion" in config.ranking.methods and config.lang == run.lang
             asked = set(queried(run)) if ranks and pairs else set()
-            if not (lost := [p for p in pairs if p not in found or asked.isdisjoint(p)]):
+            if not (lost := [p for p in pairs if p in too_low or asked.isdisjoint(p)]):
                 return None
+            cause = causes[-1] if too_low else cause
             some = "; ".join(" = ".join(map(thesaurus.names.__getitem__, p)) for p in lost[:3])
             loss = f"{len(lost):,} of the {len(pairs):,} confident pairs of run {run.id} ({some})"
             share = len(lost) / len(pairs)
             break
+    is_edit = cause == "--queries" and "queries" in latest.manifest["inputs"]
     if not config.thesaurus.allow_loss and not (is_edit and share <= _EDITED_LIST):
         raise InputError(
             f"With {cause}, the thesaurus would lose {loss}. Nothing was published. Use another "
             "--output or, if the loss is meant, add --set thesaurus.allow_loss=true for this run."
         )
-    return f"With {cause}, the thesaurus loses {loss}." if share else None
+    return f"With {cause}, the thesaurus loses {loss}." if share > 0 else None
 
 
-def _narrowing(latest: Run, config: Config, has_list: bool) -> str | None:
+def _narrowing(latest: Run, config: Config, listed: int) -> list[str]:
+    """The options that might lose pairs, with `--top` last."""
     before, now = latest.manifest["settings"]["ranking"], config.ranking
     causes = {
         f"--lang {config.lang}": config.lang != latest.lang,
         "--methods without fusion": "fusion" not in now.methods,
-        f"--top {now.top}": now.top < before["top"],
-        "--queries": has_list,
-        "no --queries": "queries" in latest.manifest["inputs"],
+        "--queries" if listed else "no --queries": listed or "queries" in latest.manifest["inputs"],
         f"ranking.max_queries={now.max_queries}": now.max_queries < before["max_queries"],
+        f"--top {now.top}": now.top < before["top"],
     }
-    has_pairs = "fusion" in before["methods"]
-    return next((cause for cause, applies in causes.items() if applies and has_pairs), None)
+    return [cause for cause, applies in causes.items() if applies and "fusion" in before["methods"]]

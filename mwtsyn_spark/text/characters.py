@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import xxhash
+
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff™®©]")
 _APOSTROPHE = re.compile("[‘’ʼ´′\x92]")
 _BACKTICK = re.compile(r"(?<=[^\W\d_])`(?=[^\W\d_])")
@@ -34,3 +36,8 @@ def unaccent(word: str) -> str:
 def folded(text: str) -> str:
     """As a header or a verdict is compared: without case or accents."""
     return unaccent(tidy(text).lower())
+
+
+def text_hash(text: str) -> int:
+    """The same in every process, and of 63 bits, so that it fits a signed column."""
+    return xxhash.xxh3_64_intdigest(text.encode()) >> 1

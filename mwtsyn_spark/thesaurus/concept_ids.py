@@ -11,9 +11,9 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 import pyarrow as pa
-import xxhash
 
 from mwtsyn_spark.store.runs import DamagedTable, Run, kept_runs
+from mwtsyn_spark.text.characters import text_hash
 from mwtsyn_spark.thesaurus import journal
 from mwtsyn_spark.thesaurus.concepts import Group
 from mwtsyn_spark.thesaurus.wording import Term
@@ -42,8 +42,8 @@ class Register:
 
     def identify(self, groups: Sequence[Group], terms: Mapping[int, Term]) -> list[str]:
         # Another release may give a term another id, and a larger corpus another spelling.
-        today = {_hash(text): key for key, term in terms.items() for text in term.spellings}
-        today |= {_hash(term.text): key for key, term in terms.items()}
+        today = {text_hash(text): key for key, term in terms.items() for text in term.spellings}
+        today |= {text_hash(term.text): key for key, term in terms.items()}
         history = [
             (name, [key if key in terms else today.get(spelled, key) for key, spelled in members])
             for name, members in self.history
@@ -75,9 +75,9 @@ def identify(
     for at, terms in enumerate(groups):
         for (age, name), shared in Counter(one for term in terms for one in held_by[term]).items():
             differing = len(terms) + len(known[name]) - 2 * shared
+            is_new_to_it = (name, frozenset(terms)) not in has_been
             # One term in common may be another sense of it, as with an ambiguous acronym.
-            if shared > 1 or not differing:
-                is_new_to_it = (name, frozenset(terms)) not in has_been
+            if shared > 1 or not is_new_to_it:
                 closeness = differing > 0, is_new_to_it, -shared, name not in current, differing
                 claims.append((closeness, age, name, at))
     ids: dict[int, str] = {}
@@ -105,9 +105,5 @@ def _of_run(run: Run) -> dict[str, Members]:
 def _members(concepts: pa.Table) -> dict[str, Members]:
     found = defaultdict(list)
     for row in concepts.sort_by("term").to_pylist():
-        found[row["concept_id"]].append((row["term_id"], _hash(row["term"])))
+        found[row["concept_id"]].append((row["term_id"], text_hash(row["term"])))
     return dict(found)
-
-
-def _hash(spelling: str) -> int:
-    return xxhash.xxh3_64_intdigest(spelling.encode()) >> 1

@@ -16,6 +16,7 @@ import samples
 from mwtsyn_spark.config import CorpusConfig, ReadingConfig
 from mwtsyn_spark.corpus.analysis import analyse_row, analyse_text
 from mwtsyn_spark.corpus.outcomes import bad_share
+from mwtsyn_spark.corpus.readers.pages import read_html
 from mwtsyn_spark.corpus.reading import FileReader, preview
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.corpus.streams import SAMPLE_BYTES
@@ -76,6 +77,19 @@ def test_the_first_accent_may_come_late(read, encoding, before):
 def test_a_file_that_mixes_encodings_is_read_in_one(read):
     data = "Un café.\n".encode() + "Un thé.".encode("cp1252")
     assert texts(read(data, lang="fr")[0]) == ["Un cafÃ.", "Un thé."]
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "ending"),
+    [
+        ("utf-8", "utf-8", b"<!-- \xa9 -->"),
+        ("utf-8", "cp1252", b""),
+        ("latin1", "cp1252", bytes(99)),
+    ],
+)
+def test_a_page_is_read_as_declared_if_its_bytes_agree(declared, encoding, ending):
+    page = f'<meta charset="{declared}"><p>{FRENCH[0]}</p><!--'.encode(encoding) + ending
+    assert read_html(page).paragraphs == FRENCH[:1]
 
 
 def test_control_characters_are_not_binary(read):

@@ -15,7 +15,7 @@ from mwtsyn_spark.thesaurus.wording import resolve
 def scope(latest, asked, config):
     """Without a list, the default queries are taken to be just the first term."""
     terms = asked or ["wind farm"]
-    return check_scope(latest, config, bool(asked), lambda run: resolve(run, terms).values())
+    return check_scope(latest, config, len(asked or ()), lambda run: resolve(run, terms).values())
 
 
 def history(out, *sizes):
@@ -92,3 +92,17 @@ def test_a_damaged_run_may_be_rebuilt_but_not_narrowed(tmp_path):
     assert scope(Run.open(tmp_path), None, load(None)) is None
     with pytest.raises(InputError, match="cannot be counted"):
         scope(Run.open(tmp_path), ["mast"], load(None))
+
+
+def test_a_damaged_run_of_a_list_may_be_rebuilt_but_not_from_a_stump_of_it(tmp_path):
+    shutil.rmtree(publish(tmp_path, lists={"queries": "all.txt"}).path("candidates"))
+    terms = ["wind farm", "rotor blade", "VAWT", "noise level"]
+    assert scope(Run.open(tmp_path), terms, load(None)) is None
+    with pytest.raises(InputError, match="cannot be counted"):
+        scope(Run.open(tmp_path), terms[:1], load(None))
+
+
+def test_a_lower_top_that_loses_nothing_does_not_forbid_an_edit(tmp_path):
+    latest = publish(tmp_path, lists={"queries": "all.txt"})
+    notice = scope(latest, ["wind farm", "VAWT"], load(None, {"ranking.top": 5}))
+    assert notice.startswith("With --queries, the thesaurus loses 1 of the 3")

@@ -81,6 +81,12 @@ def test_a_stray_quote_swallows_nothing(saved):
     assert read_terms(saved('"wind farm\nrotor\nblade\n')) == ["wind farm", "rotor", "blade"]
 
 
+def test_an_indented_hash_is_a_term_and_a_message_counts_lines(saved):
+    assert read_terms(saved(" #1 diabetes\nwind farm\n")) == ["#1 diabetes", "wind farm"]
+    with pytest.raises(InputError, match="line 4: 'lone'"):
+        read_pairs(saved('a b\tc d\n"e\nf"\tg h\nlone\nx y\tz\n'))
+
+
 def test_one_line_of_terms(saved):
     assert read_terms(saved("wind farm, rotor blade")) == ["wind farm", "rotor blade"]
 

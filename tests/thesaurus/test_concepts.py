@@ -125,3 +125,8 @@ def test_a_concept_that_splits_for_a_night_comes_back_under_its_id(tmp_path, mis
     first = concepts(publish(tmp_path, whole))
     publish(tmp_path, whole[:missing] + whole[missing + 1 :])
     assert concepts(publish(tmp_path, whole)) == first
+
+
+def test_a_concept_that_returns_to_its_first_members_keeps_its_id(tmp_path):
+    nights = ["mast tower", "mast tower pylon", "mast pylon", "mast tower"]
+    assert len({id for n in nights for id in concepts(publish(tmp_path, family(*n.split())))}) == 1

@@ -36,8 +36,11 @@ def is_html(text: str) -> bool:
 def read_html(data: bytes, url: str | None = None, content_type: str = "") -> Document:
     """The main text, without menus, footers and scripts."""
     declared = _CHARSET.search(content_type + " " + data[:2048].decode("latin-1"))
-    legacy = (declared and map_encoding_to_html5(declared[1])) or "cp1252"
-    tree = HTMLTree.parse(decoded(data, "cp1252" if legacy.startswith("utf") else legacy))
+    charset = declared and map_encoding_to_html5(declared[1])
+    # A page that says it is in UTF-8 is believed if any accent bears that out, despite stray bytes.
+    if charset and charset.startswith("utf"):
+        charset = None if data.decode(errors="ignore").isascii() else "utf-8"
+    tree = HTMLTree.parse(decoded(data, charset))
     text = extract_plain_text(
         tree, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE
     )
