@@ -81,10 +81,15 @@ def run_starts(*columns: Array) -> Array:
     return np.flatnonzero(changed)
 
 
+def runs_of(values: Array) -> tuple[Array, Array]:
+    """Where each run of equal values begins, and its length."""
+    starts = run_starts(values)
+    return starts, np.diff(starts, append=len(values))
+
+
 def place_in_run(groups: Array) -> Array:
     """0, 1, 2, ... within each run of equal values."""
-    starts = run_starts(groups)
-    return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
+    return np.arange(len(groups)) - np.repeat(*runs_of(groups))
 
 
 def first_of_each(groups: Array, k: int | Array, order: Sequence[Array]) -> Array:
@@ -98,8 +103,7 @@ def largest_of_each(groups: Array, k: Array, values: Array) -> Array:
 
     Much faster than `first_of_each`: it sorts values, not rows, to learn each run's bar.
     """
-    starts = run_starts(groups)
-    sizes = np.diff(starts, append=len(groups))
+    starts, sizes = runs_of(groups)
     run = np.repeat(np.arange(len(starts)), sizes)
     # Floats that are not negative have the order of their bits.
     key = to_key(run, np.iinfo(np.int32).max - values.astype(np.float32).view(np.int32))

@@ -4,6 +4,7 @@ import argparse
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import redirect_stderr
 from importlib import import_module
 from typing import Any
 
@@ -16,7 +17,7 @@ from mwtsyn_spark.languages.language import codes
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    with terminal.masked_errors():
+    with redirect_stderr(terminal.Masked(sys.stderr)):
         options = vars(_parser().parse_args(arguments))
         try:
             terminal.show(_perform(**options))

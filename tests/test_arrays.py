@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import groupby
 
 import numpy as np
 from hypothesis import given, settings
@@ -62,3 +63,11 @@ def test_packed_lists_come_back_from_any_slice(rows, start):
         values = np.array([value for row in rows for value in row], dtype)
         packed = arrays.pack(values, np.array([len(row) for row in rows], int))
         assert arrays.unpack(packed[start:], dtype).tolist() == sum(rows[start:], [])
+
+
+@quick
+@given(st.lists(st.integers(0, 2), max_size=20))
+def test_runs_of(values):
+    sizes = [len(list(run)) for _, run in groupby(values)]
+    starts = [sum(sizes[:at]) for at in range(len(sizes))]
+    assert [part.tolist() for part in arrays.runs_of(np.array(values))] == [starts, sizes]

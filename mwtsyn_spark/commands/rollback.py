@@ -37,12 +37,11 @@ def rollback(output: Location, run: str | None = None) -> Run:
             store.claims.add(path.split("/")[1])
         for table in target.checked().manifest["tables"]:
             target.path(table)
-        if latest and latest.manifest.get("run_id") == target.id:
+        replaced = latest and latest.manifest.get("run_id")
+        if latest and replaced == target.id:
             return replace(latest, unchanged=True)
         manifest = _under_todays_decisions(store, target, latest)
-        manifest["rollback"] = publishing.stamp() | {
-            "replaced": latest and latest.manifest.get("run_id")
-        }
+        manifest["rollback"] = publishing.stamp() | {"replaced": replaced}
         return publishing.publish(store.root, manifest, store.claims)
 
 

@@ -107,9 +107,8 @@ def _build(stages: Stages, rankings: Rankings) -> dict[str, Table]:
     stages.sentences()
     models = sorted({model for method in rankings.methods.values() for model in method.models})
     # Training holds one core for long, so the stages that do not need it run beside it.
-    with stages.store.session.beside(
-        [partial(stages.vectors_table, m) for m in models]
-    ) as training:
+    trainings = [partial(stages.vectors_table, model) for model in models]
+    with stages.store.session.beside(trainings) as training:
         terms = stages.terms_table()
         for method in rankings.methods.values():
             method.inputs(stages)

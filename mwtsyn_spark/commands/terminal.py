@@ -3,15 +3,10 @@
 import io
 import os
 import sys
-from contextlib import AbstractContextManager, redirect_stderr, suppress
+from contextlib import suppress
 from typing import Any, TextIO
 
 from mwtsyn_spark.io.masking import public
-
-
-def masked_errors() -> AbstractContextManager[Any]:
-    """Whoever writes to standard error, be it argparse, Spark or a traceback."""
-    return redirect_stderr(_Masked(sys.stderr))
 
 
 def show(result: str) -> None:
@@ -26,7 +21,9 @@ def show(result: str) -> None:
         print("mwtsyn: done, but the pipe closed before all was printed.", file=sys.stderr)
 
 
-class _Masked:
+class Masked:
+    """For standard error, whoever writes to it: argparse, Spark or a traceback."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 

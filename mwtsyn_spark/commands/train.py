@@ -68,9 +68,8 @@ def train(
         if judged[name]:
             variants[name] = learning.fit(table)
         else:
-            variants[name] = replace(
-                model_files.load(None, name == "encoder"), ranker=learning.fit_ranker(table)
-            )
+            shipped = model_files.load(None, name == "encoder")
+            variants[name] = replace(shipped, ranker=learning.fit_ranker(table))
     trained_on = {
         str(name): {
             "listed terms": rows[rows["listed"]]["query_id"].nunique(),
@@ -148,9 +147,8 @@ def prepare(
                     parts.setdefault(variant, []).append(table.assign(corpus=name))
                 # Only a manifest keeps the tables for the next training.
                 stages.store.publish("train", {}, describe_job(stages, corpus.input))
-    return {
-        variant: grade(pd.concat(some, ignore_index=True), lists) for variant, some in parts.items()
-    }, lists
+    joined = {variant: pd.concat(some, ignore_index=True) for variant, some in parts.items()}
+    return {variant: grade(table, lists) for variant, table in joined.items()}, lists
 
 
 def _examples(stages: Stages, lists: Lists) -> dict[str, pd.DataFrame]:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark.arrays import Array, from_key, sum_by_key, unordered_key
+from mwtsyn_spark.arrays import Array, from_key, unordered_key
 from mwtsyn_spark.config import ContextsConfig
 from mwtsyn_spark.contexts.association import weights
 from mwtsyn_spark.corpus.sentences import sentence_numbers, word_ids
@@ -33,20 +33,12 @@ def count_pairs(
 ) -> DataFrame:
     kind = kernels.share(sentences, vocabulary.kind)
 
-    def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
+    def pairs(block: pa.Table) -> Array:
         near = pairs_in_window(word_ids(block), kind.value, config.window)
-        packed = np.concatenate([unordered_key(a, b) for a, b in near])
-        pairs, counts = np.unique(packed, return_counts=True)
-        yield "pairs", pa.table({"pair": pairs, "count": counts.astype(np.int32)}), pairs
-
-    def gather(parts: kernels.Parts) -> pa.Table:
-        pairs, counts = (column.to_numpy() for column in parts["pairs"].columns)
-        return pa.table(list(sum_by_key(pairs, counts.astype(np.int64))), schema=_PAIR_COUNTS)
+        return np.concatenate([unordered_key(a, b) for a, b in near])
 
     block_bytes = 3 * kernels.BLOCK_BYTES // max(config.window, 3)
-    return kernels.exchange(
-        sentences.select("words"), scatter, gather, _PAIR_COUNTS, buckets, block_bytes
-    )
+    return kernels.count_keys(sentences.select("words"), pairs, _PAIR_COUNTS, buckets, block_bytes)
 
 
 def margins(sentences: DataFrame, vocabulary: Vocabulary, config: ContextsConfig) -> Array:

@@ -5,7 +5,7 @@ Nothing here depends on the other files. What is left out becomes a row with a r
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -80,12 +80,12 @@ def read(
 
     def kernel(numbers: list[int]) -> Iterator[pa.Table]:
         files = (file for number in numbers for file in shared.value[number])
-        found = blocks(rows for file in files for rows in FileReader(file, lang, config))
+        documents = (rows for file in files for rows in FileReader(file, lang, config))
+        found = map(_block, kernels.batched(documents, _weight, _BLOCK_CHARACTERS))
         return found if spread else (analyse(block, lang) for block in found)
 
-    rows = kernels.map_tasks(
-        spark, len(shares), len(shares), kernel, _READ if spread else _ANALYSED
-    )
+    schema = _READ if spread else _ANALYSED
+    rows = kernels.map_tasks(spark, len(shares), len(shares), kernel, schema)
     if not spread:
         return rows
     rows = rows.repartition(spread, "id")
@@ -155,9 +155,8 @@ class FileReader:
             with locations.open_file(self.file.uri) as stored:
                 source = Source(stored)
                 try:
-                    yield from readers.documents(
-                        File(self.file.name, source, self.config, lexicon(self.lang))
-                    )
+                    file = File(self.file.name, source, self.config, lexicon(self.lang))
+                    yield from readers.documents(file)
                 except Skipped:
                     self.outcome.unread = max(1 - source.consumed / max(self.file.size, 1), 0)
                     raise
@@ -206,19 +205,12 @@ class FileReader:
         return [head._replace(hash=whole, sketched=document.whole), *lines]
 
 
-def blocks(documents: Iterable[list[Row]]) -> Iterator[pa.Table]:
-    held, size = [], 0
-    for rows in documents:
-        held += rows
-        size += rows[0].characters + 100 * len(rows)
-        if size >= _BLOCK_CHARACTERS:
-            yield _block(held)
-            held, size = [], 0
-    if held:
-        yield _block(held)
+def _weight(document: list[Row]) -> int:
+    return document[0].characters + 100 * len(document)
 
 
-def _block(rows: list[Row]) -> pa.Table:
+def _block(documents: list[list[Row]]) -> pa.Table:
+    rows = [row for document in documents for row in document]
     table = pa.table(list(zip(*rows, strict=True)), schema=_ROWS)
     run, first, last = sketches.runs(table["text"])
     wanted = table["sketched"].to_numpy()

@@ -18,7 +18,7 @@ from mwtsyn_spark.corpus.exclusions import OUTPUT_PARTS, Exclusions
 from mwtsyn_spark.corpus.streams import Source, decompressed
 from mwtsyn_spark.io import locations, web
 from mwtsyn_spark.io.decoding import decoded
-from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.errors import InputError, cannot
 from mwtsyn_spark.io.masking import public
 from mwtsyn_spark.text.characters import text_hash
 
@@ -157,15 +157,13 @@ def _on_disk(path: str, output: str) -> list[SourceFile] | None:
 def _remote(uri: str, output: str) -> list[SourceFile] | None:
     if locations.is_web(uri):
         return [_on_the_web(uri)]
-    try:
+    with cannot(f"read {uri}"):
         found = _inside(uri)
         is_pattern = found is None and glob.has_magic(uri)
         if is_pattern:
             pattern = re.compile(f"{_glob_pattern(uri)}(/.*)?")
             within = _inside(_before_wildcards(uri)) or []
             found = [file for file in within if pattern.fullmatch(file.uri)] or None
-    except OSError as error:
-        raise InputError(f"Cannot read {uri}: {error}") from None
     files = [file for file in found or [] if not _is_output(file.uri, uri, output)]
     return found and _sifted(files, _exclusions(uri, is_pattern))
 
@@ -232,14 +230,11 @@ def _glob_pattern(pattern: str) -> str:
 
 def _listed(file: SourceFile, base_url: str | None) -> list[SourceFile]:
     """The files that a path list names. None, if the file is no such list."""
-    try:
-        with locations.open_file(file.uri) as stored:
-            stream = decompressed(Source(stored), _LONGEST_LIST)
-            if not is_path_list(decoded(stream.peek())):
-                return []
-            data = stream.read(_LONGEST_LIST + 1)
-    except (OSError, Skipped) as error:
-        raise InputError(f"Cannot read {file.name}: {error}") from None
+    with cannot(f"read {file.name}", Skipped), locations.open_file(file.uri) as stored:
+        stream = decompressed(Source(stored), _LONGEST_LIST)
+        if not is_path_list(decoded(stream.peek())):
+            return []
+        data = stream.read(_LONGEST_LIST + 1)
     if len(data) > _LONGEST_LIST:
         raise InputError(f"{file.name} is over {_LONGEST_LIST >> 20} MB: too long for a path list.")
     paths = [line.strip() for line in decoded(data).splitlines()]

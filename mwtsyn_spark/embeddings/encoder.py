@@ -131,9 +131,8 @@ def encode(spark: SparkSession, encoder: Encoder, texts: pa.Array) -> DataFrame:
         for number in numbers:
             rows = np.arange(number, len(texts), slices)
             vectors = encoder(texts.take(rows).to_pylist())
-            yield pa.table(
-                [rows, pack(vectors, np.full(len(rows), vectors.shape[1]))], schema=ENCODED
-            )
+            packed = pack(vectors, np.full(len(rows), vectors.shape[1]))
+            yield pa.table([rows, packed], schema=ENCODED)
 
     # A task for each, so that the core which training frees takes its share.
     return kernels.map_tasks(spark, slices, slices, kernel, ENCODED)

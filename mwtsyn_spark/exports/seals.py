@@ -9,7 +9,7 @@ PLACE = "mwtsyn-checksum-" + "0" * 16
 BLANK_PLACE = "\n" + " " * 64
 """Or this at the end, where it allows none. The checksum is then written in spaces and tabs."""
 
-_SEAL = re.compile(rb"mwtsyn-checksum-[0-9a-f]{16}")
+SEAL = re.compile(rb"mwtsyn-checksum-[0-9a-f]{16}")
 _BLANKS = str.maketrans("01", " \t")
 
 
@@ -20,13 +20,9 @@ def sealed(data: bytes) -> bytes:
     return data.replace(PLACE.encode(), (PLACE[:-16] + digest).encode(), 1)
 
 
-def has_seal(data: bytes) -> bool:
-    return bool(_SEAL.search(data))
-
-
 def is_intact(data: bytes) -> bool:
     # Corpus text may quote a seal before ours.
-    seals = itertools.islice(_SEAL.finditer(data), 5)
+    seals = itertools.islice(SEAL.finditer(data), 5)
     drafts = (data[: seal.start()] + PLACE.encode() + data[seal.end() :] for seal in seals)
     blanked = data[: -len(BLANK_PLACE)] + BLANK_PLACE.encode()
     return any(sealed(draft) == data for draft in itertools.chain(drafts, [blanked]))

@@ -1,12 +1,13 @@
 """The file that a command was told to write."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.unsealed import is_as_released
 from mwtsyn_spark.io import locations
-from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.errors import InputError, cannot
 from mwtsyn_spark.io.locations import Location
 from mwtsyn_spark.io.masking import public
 from mwtsyn_spark.store.runs import Run
@@ -30,13 +31,11 @@ def write(target: Location, file: Exported, force: bool, run: Run | None = None)
     doubtful, backup = check(target, force, run), f"{target}.0.1.0.bak"
     # Writing is a rename, which would replace a link.
     place = os.path.realpath(locations.absolute(target)) if locations.is_local(target) else target
-    try:
+    with cannot(f"write {target}"):
         if doubtful:
             locations.write(backup, doubtful, like=place)
             file.lines.append(f"The file before may have been edited, so it is kept as {backup}.")
         locations.write(place, seals.sealed(file.data))
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error}") from None
     return file
 
 
@@ -47,19 +46,16 @@ def check(target: Location, force: bool, run: Run | None = None) -> bytes | None
     """
     if locations.is_web(str(target)) or (os.path.exists(target) and not os.path.isfile(target)):
         raise InputError(f"{target} is not a plain file. Give --to a file's name.")
-    try:
+    present = b""
+    with cannot(f"write {target}"), suppress(FileNotFoundError):
         present = locations.read(target)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error}") from None
     if not present or seals.is_intact(present):
         return None
     if present.startswith(b"PAR1"):  # as stored decisions are
         raise InputError(f"{target} is a Parquet table, so it was left alone. Choose another name.")
     if holds_decisions(present):
         raise InputError(f"{target} holds decisions, so it was left alone. Choose another name.")
-    if not force and (seals.has_seal(present) or not is_as_released(present, run)):
+    if not force and (seals.SEAL.search(present) or not is_as_released(present, run)):
         raise InputError(
             f"{target} was not written by mwtsyn, or has been edited since, so it was left alone. "
             "Choose another name, or add --force to replace it."

@@ -83,9 +83,8 @@ class Space:
             (near.data, near.indices, near.indptr), (len(terms), len(self.vocabulary))
         )
         # What all contexts have in common, from a sample: it would make every term look alike.
-        self._usual_context = unit(self._near[knowledge.pool[::7]] @ self.words.vectors).mean(
-            axis=0
-        )
+        sampled = self._near[knowledge.pool[::7]]
+        self._usual_context = unit(sampled @ self.words.vectors).mean(axis=0)
         self._axes: dict[str, Array] = {}
         self.pool = self.describe(terms.take(knowledge.pool), knowledge.pool)
         self.pool_traits: dict[object, Array] = {}
@@ -101,9 +100,8 @@ class Space:
 
     def rows(self, queries: Terms) -> Array:
         """As `positions` would give, without hashing the whole index again for each block."""
-        row = self._by_id.take(
-            np.searchsorted(self.terms.ids, queries.ids, sorter=self._by_id), mode="clip"
-        )
+        place = np.searchsorted(self.terms.ids, queries.ids, sorter=self._by_id)
+        row = self._by_id.take(place, mode="clip")
         return np.where(self.terms.ids[row] == queries.ids, row, -1)
 
     def describe_queries(self, queries: Terms) -> Described:
@@ -114,9 +112,8 @@ class Space:
 
     def describe(self, terms: Terms, row: Array) -> Described:
         words = terms.content(self.vocabulary)
-        text = pc.if_else(
-            row >= 0, self.terms.text.take(np.maximum(row, 0)), _as_written(terms.text)
-        )
+        in_corpus = self.terms.text.take(np.maximum(row, 0))
+        text = pc.if_else(row >= 0, in_corpus, _as_written(terms.text))
         known = (row >= 0)[:, None]
         context = unit(self._near[row] @ self.words.vectors)
         dense = {
@@ -129,9 +126,8 @@ class Space:
         self._axes = self._axes or {view: _main_axes(dense[view], _AXES[view]) for view in dense}
         brief = {view: unit(dense[view] @ axes) for view, axes in self._axes.items()}
         first, last = words[:, 0], last_words(words)
-        head, modifier = (
-            (first, last) if language(self.vocabulary.lang).head_first else (last, first)
-        )
+        head_first = language(self.vocabulary.lang).head_first
+        head, modifier = (first, last) if head_first else (last, first)
         short = holds_short_form(text)
         return Described(terms, row, text, short, words, head, modifier, dense, brief)
 

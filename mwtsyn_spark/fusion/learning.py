@@ -7,7 +7,7 @@ import lightgbm
 import numpy as np
 import pandas as pd
 
-from mwtsyn_spark.arrays import run_starts
+from mwtsyn_spark.arrays import runs_of
 from mwtsyn_spark.fusion.features.pairs import Evidence
 from mwtsyn_spark.fusion.model import SAME, Model
 
@@ -62,7 +62,7 @@ def fit_ranker(examples: pd.DataFrame, without: Sequence[str] = ()) -> str:
     # A term listed only for its acronym may well have synonyms, so it only orders short forms.
     short_forms = (best == ACRONYM) & (examples["has_short_form"] > 0)
     rows = examples[(whole | short_forms) & (examples["grade"] != UNKNOWN)]
-    sizes = np.diff(run_starts(groups(rows)), append=len(rows))
+    _, sizes = runs_of(groups(rows))
     return _fit(_RANKER, rows.drop(columns=[*KEYS, *without]), rows["grade"], group=sizes)
 
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from mwtsyn_spark.arrays import Array, first_of_each, run_starts, unordered_key, whole
+from mwtsyn_spark.arrays import Array, first_of_each, runs_of, unordered_key, whole
 from mwtsyn_spark.fusion.mining.patterns import CUE_NUMBERS, NAMING, PATTERNS
 from mwtsyn_spark.terms.index import Terms
 
@@ -24,17 +24,14 @@ class Links:
         shape = (len(terms) + 1,) * 2
 
         def directed(values: Array, rows: Array) -> sparse.csr_array:
-            return sparse.csr_array(
-                (values[rows].astype(np.float32), (left[rows], right[rows])), shape
-            )
+            places = left[rows], right[rows]
+            return sparse.csr_array((values[rows].astype(np.float32), places), shape)
 
         def both_ways(values: Array, rows: Array) -> sparse.csr_array:
             matrix = directed(values, rows)
             return (matrix + matrix.T).tocsr()
 
-        self.by_cue = {
-            name: both_ways(count, cue == number) for name, number in CUE_NUMBERS.items()
-        }
+        self.by_cue = {name: both_ways(count, cue == CUE_NUMBERS[name]) for name in CUE_NUMBERS}
         self.clean = {name: both_ways(clean, cue == CUE_NUMBERS[name]) for name in NAMING}
         self.kind_of = directed(count, cue == CUE_NUMBERS["kind"])
 
@@ -50,9 +47,8 @@ class Links:
         best = np.maximum(glosses.max(axis=1).toarray(), 1e-6)
         partners = np.diff(glosses.indptr)
         self._to_shared = glosses
-        self._from_shared = (
-            sparse.diags_array(((partners <= _HUB) / best).astype(np.float32)) @ glosses
-        ).tocsr()
+        scale = ((partners <= _HUB) / best).astype(np.float32)
+        self._from_shared = (sparse.diags_array(scale) @ glosses).tocsr()
 
         # The cleanest use of a naming cue stands for each pair of terms.
         quotable = np.flatnonzero(cue < len(NAMING))
@@ -97,7 +93,7 @@ def cells(matrix: sparse.csr_array, rows: Array, columns: Array) -> Array:
     if not len(rows):
         return np.empty(0, np.float32)
     # scipy bisects a row only when it is asked for a good share of the matrix. Else it scans it.
-    starts = run_starts(rows)
+    starts, sizes = runs_of(rows)
     some = matrix[rows[starts]]
     some.sort_indices()
-    return some[np.repeat(np.arange(len(starts)), np.diff(starts, append=len(rows))), columns]
+    return some[np.repeat(np.arange(len(starts)), sizes), columns]

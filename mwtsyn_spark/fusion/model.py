@@ -36,9 +36,8 @@ class Model:
     @property
     def features(self) -> list[str]:
         """Those that its trees were trained on."""
-        return list(
-            dict.fromkeys(name for text in vars(self).values() for name in features_of(text))
-        )
+        names = (name for trees in vars(self).values() for name in features_of(trees))
+        return list(dict.fromkeys(names))
 
     def compile(self) -> None:
         for trees in vars(self).values():
@@ -52,12 +51,9 @@ class Model:
         rows = Scored(query, candidate, score).best_rows(max(depth, _SECOND_LOOK))
         confidence = predict(self.judge, take(evidence, rows))
         looked_at = place_in_run(query[rows]) < _SECOND_LOOK
-        score = score[rows] + _JUDGE_WEIGHT * np.log(
-            np.maximum(confidence * looked_at, _LEAST_CONFIDENCE)
-        )
-        score = _lift(
-            query[rows], score, np.where(looked_at & (confidence >= _SURE), confidence, 0)
-        )
+        judged = confidence * looked_at
+        score = score[rows] + _JUDGE_WEIGHT * np.log(np.maximum(judged, _LEAST_CONFIDENCE))
+        score = _lift(query[rows], score, np.where(judged >= _SURE, judged, 0))
         best = Scored(query[rows], candidate[rows], score).best_rows(depth)
         return rows[best], score[best], confidence[best]
 

@@ -60,9 +60,8 @@ class Retrieval:
         similar = joined(
             [found._replace(candidate=slots[found.candidate]) for slots, found in searches]
         )
-        similar = similar.take(
-            queries.terms.ids[similar.query] != pool.terms.ids[similar.candidate]
-        )
+        is_itself = queries.terms.ids[similar.query] == pool.terms.ids[similar.candidate]
+        similar = similar.take(~is_itself)
 
         close = similar.best(_PARAPHRASES)
         # A softmax, sharp enough for the nearest few to count most. 2 is about the top score.

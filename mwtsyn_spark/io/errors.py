@@ -1,5 +1,8 @@
 """The errors that users are expected to meet. Their messages never hold a login or a signature."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from mwtsyn_spark.io.masking import public
 
 
@@ -14,3 +17,12 @@ class JobError(_Explained, RuntimeError):
 
 class InputError(_Explained):
     """Bad arguments, configuration or input. The command prints the message and exits with 2."""
+
+
+@contextmanager
+def cannot(action: str, also: type[Exception] = OSError) -> Iterator[None]:
+    """An OSError in the block, or an `also`, is the user's to mend: "Cannot ACTION: why"."""
+    try:
+        yield
+    except (OSError, also) as error:
+        raise InputError(f"Cannot {action}: {error}") from None

@@ -15,7 +15,7 @@ import pyarrow as pa
 from pyarrow import fs
 
 from mwtsyn_spark.io import hadoop, web
-from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.io.errors import InputError, cannot
 
 Location = str | os.PathLike[str]
 Locations = Location | Sequence[Location]
@@ -69,10 +69,8 @@ def resolve(location: Location) -> tuple[fs.FileSystem, str]:
     uri = absolute(location)
     if is_local(uri):
         return fs.LocalFileSystem(), uri
-    try:
+    with cannot(f"reach {uri}", pa.ArrowException):
         return hadoop.connect(uri) or _through_arrow(uri)
-    except (OSError, pa.ArrowException) as error:
-        raise InputError(f"Cannot reach {uri}: {error}") from None
 
 
 def info(location: Location) -> fs.FileInfo:
@@ -101,12 +99,9 @@ def read(location: Location) -> bytes:
 
 def read_input(location: Location) -> bytes:
     """A small file that the user named."""
-    try:
+    with cannot(f"read {location}"), suppress(FileNotFoundError):
         return web.read_file(uri) if is_web(uri := absolute(location)) else read(location)
-    except FileNotFoundError:
-        raise InputError(f"No such file: {location}") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {location}: {error}") from None
+    raise InputError(f"No such file: {location}")
 
 
 def write(location: Location, data: bytes, like: Location | None = None) -> None:
@@ -153,10 +148,8 @@ def entries(folder: str) -> list[Entry]:
         with suppress(FileNotFoundError, NotADirectoryError):
             for name in os.listdir(folder):
                 with suppress(FileNotFoundError):
-                    status = os.lstat(f"{folder}/{name}")
-                    found.append(
-                        Entry(name, S_ISDIR(status.st_mode), status.st_size, status.st_mtime)
-                    )
+                    stat = os.lstat(f"{folder}/{name}")
+                    found.append(Entry(name, S_ISDIR(stat.st_mode), stat.st_size, stat.st_mtime))
         return found
     system, path = resolve(folder)
     return [

@@ -3,17 +3,18 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from mwtsyn_spark.arrays import MIXER, Array, offsets
+from mwtsyn_spark.arrays import MIXER, Array, offsets, sum_by_key
 
 BLOCK_BYTES = 16 << 20
 
+T = TypeVar("T")
 Parts = Mapping[str, pa.Table]
 _PACKED = pa.schema({"bucket": pa.int32(), "part": pa.string(), "rows": pa.binary()})
 
@@ -27,9 +28,10 @@ def map_blocks(
     """Call `kernel` on blocks of rows: large enough to vectorise, bounded in any partition."""
 
     def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for block in _blocks(batches, block_bytes):
-            for table in kernel(block):
-                yield from _conform(table, schema).to_batches(10_000)
+        for block in batched(filter(len, batches), lambda batch: batch.nbytes, block_bytes):
+            for table in kernel(pa.Table.from_batches(block).combine_chunks()):
+                # Spark matches columns by position, so they are picked by name here.
+                yield from table.select(schema.names).cast(schema).to_batches(10_000)
 
     return frame.mapInArrow(apply, from_arrow_schema(schema))
 
@@ -88,6 +90,26 @@ def exchange(
     return map_blocks(packed, unpack, schema, math.inf)
 
 
+def count_keys(
+    frame: DataFrame,
+    keys_of: Callable[[pa.Table], Array],
+    schema: pa.Schema,
+    buckets: int,
+    block_bytes: int = BLOCK_BYTES,
+) -> DataFrame:
+    """Two columns: each integer that `keys_of` finds in the blocks, and how often."""
+
+    def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
+        keys, counts = np.unique(keys_of(block), return_counts=True)
+        yield "counts", pa.table({"key": keys, "count": counts.astype(np.int32)}), keys
+
+    def gather(parts: Parts) -> pa.Table:
+        keys, counts = (column.to_numpy() for column in parts["counts"].columns)
+        return pa.table(list(sum_by_key(keys, counts.astype(np.int64))), schema=schema)
+
+    return exchange(frame, scatter, gather, schema, buckets, block_bytes)
+
+
 def read_parquet(spark: SparkSession, location: str, schema: pa.Schema) -> DataFrame:
     # Spark would run a job to learn the schema, and take brackets in the path for a glob.
     path = re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location)
@@ -98,27 +120,23 @@ def share(frame: DataFrame, value: Any) -> Any:
     return frame.sparkSession.sparkContext.broadcast(value)
 
 
+def batched(items: Iterable[T], size: Callable[[T], int], full: float) -> Iterator[list[T]]:
+    """Each list ends with the item that makes it `full`."""
+    held, total = [], 0
+    for item in items:
+        held.append(item)
+        total += size(item)
+        if total >= full:
+            yield held
+            held, total = [], 0
+    if held:
+        yield held
+
+
 def _bucket(keys: Array, buckets: int) -> Array:
     # Mixed first, because word ids follow frequency and would fill the buckets unevenly.
     mixed = (keys.astype(np.uint64) * MIXER) >> np.uint64(48)  # its top 16 bits are the best mixed
     return ((mixed * np.uint64(min(buckets, 1 << 16))) >> np.uint64(16)).astype(np.uint16)
-
-
-def _blocks(batches: Iterable[pa.RecordBatch], block_bytes: float) -> Iterator[pa.Table]:
-    held, size = [], 0
-    for batch in batches:
-        held.append(batch)
-        size += batch.nbytes
-        if size >= block_bytes:
-            yield pa.Table.from_batches(held).combine_chunks()
-            held, size = [], 0
-    if any(len(batch) for batch in held):
-        yield pa.Table.from_batches(held).combine_chunks()
-
-
-def _conform(table: pa.Table, schema: pa.Schema) -> pa.Table:
-    # Spark matches columns by position, so they are picked by name here.
-    return table.select(schema.names).cast(schema)
 
 
 def _serialise(table: pa.Table) -> bytes:

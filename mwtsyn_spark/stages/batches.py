@@ -141,12 +141,9 @@ def _read(
             return reduce(DataFrame.unionByName, copied)
         shares = reading.share_out(files, tasks)
         # A few large files would otherwise leave cores idle during analysis, the costlier step.
-        uneven = (
-            max(sum(file.size for file in share) for share in shares) > 1.3 * size / cores + 2e6
-        )
-        rows = reading.read(
-            spark, shares, config.lang, config.corpus.reading, tasks if uneven else 0
-        )
+        largest = max(sum(file.size for file in share) for share in shares)
+        spread = tasks if largest > 1.3 * size / cores + 2e6 else 0
+        rows = reading.read(spark, shares, config.lang, config.corpus.reading, spread)
         return reduce(DataFrame.unionByName, copied, rows)
 
     def describe(table: Table) -> Facts:

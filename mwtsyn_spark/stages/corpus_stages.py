@@ -197,9 +197,8 @@ class Stages:
             phrasing = Phrasing(self.terms(), vocabulary, self.config.terms.max_length)
             labels = pa.concat_arrays([labels, self.terms().text])
         text = sampling.training_text(self.corpus(), vocabulary, self.training_config(), phrasing)
-        return int((text > 0).sum()), self.store.session.spark.sparkContext.broadcast(
-            (text, labels)
-        )
+        shared = self.store.session.spark.sparkContext.broadcast((text, labels))
+        return int((text > 0).sum()), shared
 
     @once
     def vectors_table(self, model: str) -> Table:
@@ -220,6 +219,5 @@ class Stages:
 
     @once
     def vectors(self, model: str) -> Array:
-        return word2vec.by_word_id(
-            self.store.read(self.vectors_table(model)), len(self.vocabulary())
-        )
+        table = self.store.read(self.vectors_table(model))
+        return word2vec.by_word_id(table, len(self.vocabulary()))

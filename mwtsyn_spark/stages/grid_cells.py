@@ -82,6 +82,5 @@ def _cause(error: BaseException) -> str:
     """The last line of a Python traceback, or the first that tells why of a Java one."""
     lines = [line for line in str(error).splitlines() if line.strip()] or [repr(error)]
     java = [line for line in lines if line.startswith(": ")]
-    return (java[0].rpartition("Exception: ")[2].partition(". ")[0] if java else lines[-1]).strip(
-        ": "
-    )
+    cause = java[0].rpartition("Exception: ")[2].partition(". ")[0] if java else lines[-1]
+    return cause.strip(": ")

@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
 
 from mwtsyn_spark.io import hadoop, locations
-from mwtsyn_spark.io.errors import InputError, JobError
+from mwtsyn_spark.io.errors import InputError, JobError, cannot
 from mwtsyn_spark.spark import kernels
 from mwtsyn_spark.spark.progress import Progress
 from mwtsyn_spark.spark.session import Session
@@ -63,10 +63,8 @@ class Store:
             raise InputError(
                 f"{link} is in the way: the job keeps a link there. Move it or remove it."
             )
-        try:
+        with cannot(f"write to {self.root}"):
             self.claims.begin()
-        except OSError as error:
-            raise InputError(f"Cannot write to {self.root}: {error}") from None
 
     def close(self) -> None:
         self.claims.release()
@@ -110,9 +108,9 @@ class Store:
         return intact
 
     def keep_only(self, name: str, tables: list[Table]) -> None:
-        for key in {key for key in self.used if key.startswith(f"{name}-")}:
-            if key not in (table.key for table in tables):
-                del self.used[key]
+        named = {key for key in self.used if key.startswith(f"{name}-")}
+        for key in named - {table.key for table in tables}:
+            del self.used[key]
 
     def count(self, table: Table, column: str) -> dict[str, int]:
         """Rows for each of a column's few values, streamed: a Spark job would take longer."""
@@ -210,9 +208,8 @@ class Store:
         if isinstance(rows, pa.Table):
             system, path = locations.resolve(location)
             system.create_dir(path)
-            pq.write_table(
-                rows, f"{path}/part-00000.parquet", filesystem=system, compression="zstd"
-            )
+            part = f"{path}/part-00000.parquet"
+            pq.write_table(rows, part, filesystem=system, compression="zstd")
         else:
             # Dictionaries take a third of Spark's time to write, and save little after zstd.
             writer = rows.write.option("parquet.enable.dictionary", "false")
@@ -220,11 +217,9 @@ class Store:
 
 
 def require_connector(uri: str) -> None:
-    try:
+    with cannot(f"reach {uri}"):
         if locations.is_local(uri) or (not locations.is_web(uri) and hadoop.connect(uri)):
             return
-    except OSError as error:
-        raise InputError(f"Cannot reach {uri}: {error}") from None
     raise InputError(
         f"Spark has no connector that can write to {uri.partition('://')[0]}://. Add one with "
         "spark-submit --packages (for s3a://, org.apache.hadoop:hadoop-aws)."

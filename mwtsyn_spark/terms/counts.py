@@ -1,13 +1,11 @@
 """How often each possible term occurs, and how often is enough."""
 
 import math
-from collections.abc import Iterator
 
-import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from mwtsyn_spark.arrays import Array, sum_by_key
+from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.config import TermsConfig
 from mwtsyn_spark.corpus.sentences import word_ids
 from mwtsyn_spark.corpus.vocabulary import Vocabulary
@@ -21,18 +19,10 @@ def count_terms(
 ) -> DataFrame:
     shared = kernels.share(sentences, vocabulary)
 
-    def scatter(block: pa.Table) -> Iterator[tuple[str, pa.Table, Array]]:
-        found = occurrences(word_ids(block), shared.value, max_length)
-        ids, counts = np.unique(found.term, return_counts=True)
-        yield "counts", pa.table({"id": ids, "count": counts.astype(np.int32)}), ids
+    def term_ids(block: pa.Table) -> Array:
+        return occurrences(word_ids(block), shared.value, max_length).term
 
-    def gather(parts: kernels.Parts) -> pa.Table:
-        ids, counts = (column.to_numpy() for column in parts["counts"].columns)
-        return pa.table(list(sum_by_key(ids, counts.astype(np.int64))), schema=schemas.TERM_COUNTS)
-
-    return kernels.exchange(
-        sentences.select("words"), scatter, gather, schemas.TERM_COUNTS, buckets
-    )
+    return kernels.count_keys(sentences.select("words"), term_ids, schemas.TERM_COUNTS, buckets)
 
 
 def wanted_floor(corpus_words: int, config: TermsConfig) -> int:

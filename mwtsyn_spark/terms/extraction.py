@@ -43,7 +43,7 @@ def describe_terms(
     def gather(parts: kernels.Parts) -> pa.Table:
         ids, frequency, vocabulary = shared.value
         spellings, commonest = forms.merge_forms(parts["forms"])
-        term = commonest["term"].to_numpy()
+        term, words = commonest["term"].to_numpy(), pad(commonest["word_ids"])
         edges = boundaries(parts["neighbours"], vocabulary)
         return pa.table(
             {
@@ -51,9 +51,7 @@ def describe_terms(
                 "term": commonest["form"],
                 "length": pc.list_value_length(commonest["word_ids"]),
                 "frequency": frequency[term],
-                "termhood": termhood(
-                    pad(commonest["word_ids"]), frequency[term], edges, vocabulary
-                ),
+                "termhood": termhood(words, frequency[term], edges, vocabulary),
                 "forms": spellings,
                 "examples": forms.merge_examples(parts["examples"], config.examples),
                 "word_ids": commonest["word_ids"],

@@ -11,6 +11,7 @@ from mwtsyn_spark.arrays import (
     offsets,
     place_in_run,
     run_starts,
+    runs_of,
     spans,
     to_key,
     whole,
@@ -56,21 +57,16 @@ def merge_forms(forms: pa.Table) -> tuple[pa.Array, pa.Table]:
     # One spelling may have been read as different words ("type 2", "type 2-"): the commonest win.
     ids = pad(forms["word_ids"])
     forms = forms.take(np.argsort(ids @ np.arange(1, 1 + ids.shape[1])))
-    rows = forms.select(["term", "form", "count"]).append_column(
-        "row", pa.array(np.arange(len(forms)))
-    )
+    rows = forms.append_column("row", pa.array(np.arange(len(forms))))
     merged = rows.group_by(["term", "form"]).aggregate([("count", "sum"), ("row", "min")])
     # Descending, so that a tie goes to lower case.
     merged = merged.sort_by(
         [("term", "ascending"), ("count_sum", "descending"), ("form", "descending")]
     )
-    starts = run_starts(merged["term"].to_numpy())
-    entries = pa.StructArray.from_arrays(
-        [whole(merged["form"]), whole(merged["count_sum"])], ["form", "count"]
-    )
-    return lists(entries, np.diff(starts, append=len(merged))), forms.take(
-        merged["row_min"].take(starts)
-    )
+    starts, sizes = runs_of(merged["term"].to_numpy())
+    columns = [whole(merged["form"]), whole(merged["count_sum"])]
+    entries = pa.StructArray.from_arrays(columns, ["form", "count"])
+    return lists(entries, sizes), forms.take(merged["row_min"].take(starts))
 
 
 def pick_examples(
@@ -113,7 +109,7 @@ def merge_examples(examples: pa.Table, k: int) -> pa.Array:
     rows = run_starts(term, cost)
     best = examples.take(order.take(rows[place_in_run(term[rows]) < k]))
     entries = whole(best.select(["sentence", "source", "form"]).to_struct_array())
-    return lists(entries, np.diff(run_starts(best["term"].to_numpy()), append=len(best)))
+    return lists(entries, runs_of(best["term"].to_numpy())[1])
 
 
 def _cheapest(term: Array, cost: Array, tie: Array, k: int) -> Array:
@@ -136,6 +132,5 @@ def _signatures(found: Occurrences, tokens: pa.Array, words: Array) -> Array:
 
 
 def _written(tokens: pa.Array, start: Array, lengths: Array) -> pa.Array:
-    return pc.utf8_rtrim(
-        pc.binary_join(lists(tokens.take(spans(start, lengths)), lengths), ""), " -'"
-    )
+    joined = pc.binary_join(lists(tokens.take(spans(start, lengths)), lengths), "")
+    return pc.utf8_rtrim(joined, " -'")

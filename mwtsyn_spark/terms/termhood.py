@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from mwtsyn_spark.arrays import Array, from_key, run_starts, sum_by_key, to_key
+from mwtsyn_spark.arrays import Array, from_key, runs_of, sum_by_key, to_key
 from mwtsyn_spark.corpus.vocabulary import WORD_BITS, Vocabulary
 from mwtsyn_spark.languages.language import Kind, language
 from mwtsyn_spark.terms.occurrences import Occurrences
@@ -14,9 +14,8 @@ def count_neighbours(found: Occurrences, words: Array) -> tuple[pa.Table, Array]
     left = to_key(to_key(found.term, 0, 1), words[found.start - 1], WORD_BITS)
     right = to_key(to_key(found.term, 1, 1), words[found.end], WORD_BITS)
     keys, counts = np.unique(np.concatenate([left, right]), return_counts=True)
-    return pa.table({"key": keys, "count": counts.astype(np.int32)}), from_key(keys, WORD_BITS + 1)[
-        0
-    ]
+    term, _ = from_key(keys, WORD_BITS + 1)
+    return pa.table({"key": keys, "count": counts.astype(np.int32)}), term
 
 
 def boundaries(neighbours: pa.Table, vocabulary: Vocabulary) -> dict[str, Array]:
@@ -25,11 +24,10 @@ def boundaries(neighbours: pa.Table, vocabulary: Vocabulary) -> dict[str, Array]
     no content word (`free`), an article, a link, and its commonest content word (`bound`);
     `variety` is distinct neighbours per occurrence.
     """
-    keys, counts = sum_by_key(
-        neighbours["key"].to_numpy(), neighbours["count"].to_numpy().astype(np.int64)
-    )
+    keys, counts = (column.to_numpy() for column in neighbours.columns)
+    keys, counts = sum_by_key(keys, counts.astype(np.int64))
     term_and_side, word = from_key(keys, WORD_BITS)
-    kind, starts = vocabulary.kind[word], run_starts(term_and_side)
+    kind, (starts, distinct) = vocabulary.kind[word], runs_of(term_and_side)
     content = (kind == Kind.CONTENT) | (kind == Kind.RARE)
     article = (kind == Kind.ARTICLE) | (kind == Kind.DETERMINER)
     measures = {
@@ -37,7 +35,7 @@ def boundaries(neighbours: pa.Table, vocabulary: Vocabulary) -> dict[str, Array]
         "article": np.add.reduceat(counts * article, starts),
         "link": np.add.reduceat(counts * (kind == Kind.LINK), starts),
         "bound": np.maximum.reduceat(counts * (kind == Kind.CONTENT), starts),
-        "variety": np.diff(starts, append=len(keys)),
+        "variety": distinct,
     }
     total = np.add.reduceat(counts, starts)
     return {
@@ -68,9 +66,8 @@ def termhood(
         stands_alone *= 1 - smoothed(edges[f"{side}_bound"], 0) ** 2
 
     # A noun phrase follows articles and links, and no object follows it or any of its words.
-    introduced = np.minimum(
-        1, 0.2 + smoothed(edges["left_article"] + edges["left_link"], 0.3) / 0.5
-    )
+    after_opener = smoothed(edges["left_article"] + edges["left_link"], 0.3)
+    introduced = np.minimum(1, 0.2 + after_opener / 0.5)
     verbal = np.max(np.clip((habit["before_article"] - 0.04) / 0.2, 0, 1) * content, axis=1)
     adverbial = habit["adverb"][rows, last] + 0.6 * habit["adverb"][:, 0]
     if head_first:

@@ -82,9 +82,8 @@ def _read(data: bytes, name: str, lang: str, saved: datetime) -> DecisionFile:
             faults.append(f"{rows[0][1].term!r} and {rows[0][1].candidate!r} are {places}.")
     if faults:
         raise refusal(name, faults)
-    return DecisionFile(
-        name, [decision for rows in said.values() for _, decision in rows], statuses
-    )
+    decisions = [decision for rows in said.values() for _, decision in rows]
+    return DecisionFile(name, decisions, statuses)
 
 
 def refusal(name: str, faults: list[str]) -> InputError:

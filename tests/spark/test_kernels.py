@@ -48,3 +48,8 @@ def test_items_are_dealt_to_tasks_in_turn(spark, items, tasks, expected):
     schema = pa.schema({"numbers": pa.list_(pa.int64())})
     dealt = kernels.map_tasks(spark, items, tasks, lambda n: [pa.table({"numbers": [n]})], schema)
     assert [row.numbers for row in dealt.collect()] == expected
+
+
+def test_a_batch_ends_with_the_item_that_fills_it():
+    assert list(kernels.batched([1, 2, 9, 1, 1, 1, 2], int, 3)) == [[1, 2], [9], [1, 1, 1], [2]]
+    assert list(kernels.batched([], int, 3)) == []

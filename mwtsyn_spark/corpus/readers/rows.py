@@ -22,9 +22,8 @@ def document(row: Any, file: File) -> Document:
         text = "\n\n".join(text)
     text = decoded(text) if isinstance(text, bytes) else "" if text is None else text
     if not isinstance(text, str):
-        return Document(
-            url=url, reason=Reason.BAD_RECORD, detail=f"{config.text_column} is no text"
-        )
+        detail = f"{config.text_column} is no text"
+        return Document(url=url, reason=Reason.BAD_RECORD, detail=detail)
     if len(text) > config.limit:
         return file.too_large(url)
     if is_html(text):

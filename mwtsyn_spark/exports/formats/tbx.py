@@ -41,9 +41,8 @@ def _term(member: Member, concept: Concept) -> Any:
         section.append(E.termNote("acronym", type="termType"))
     for example in term.examples[:1]:
         context = E.descrip(printable(example["sentence"]), type="context")
-        section.append(
-            E.descripGrp(context, E.admin(short_source(example["source"]), type="source"))
-        )
+        source = E.admin(short_source(example["source"]), type="source")
+        section.append(E.descripGrp(context, source))
     notes = [f"Status: {member.note}."]
     if term.frequency:
         notes.append(f"Frequency: {term.frequency}.")

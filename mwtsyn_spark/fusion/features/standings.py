@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from mwtsyn_spark.arrays import Array, run_starts
+from mwtsyn_spark.arrays import Array, runs_of
 from mwtsyn_spark.fusion.features.pairs import Feature, Pairs
 
 _COMPARED = """
@@ -17,13 +17,9 @@ swap_similarity shared_gloss named_via_paraphrases
 def _behind(name: str, pairs: Pairs) -> Array:
     # A term's own longer and shorter forms are always close to it, so they set no bar.
     nested = (pairs["lost_words"] == 0) != (pairs["gained_words"] == 0)
-    starts = pairs.once(_starts)
+    starts, sizes = runs_of(pairs.query)
     best = np.fmax.reduceat(np.where(nested, np.nan, pairs[name]), starts)
-    return np.repeat(best, np.diff(starts, append=len(nested))) - pairs[name]
-
-
-def _starts(pairs: Pairs) -> Array:
-    return run_starts(pairs.query)
+    return np.repeat(best, sizes) - pairs[name]
 
 
 FEATURES = [

@@ -15,7 +15,7 @@ from mwtsyn_spark.arrays import (
     low_bits,
     offsets,
     pack,
-    run_starts,
+    runs_of,
     sum_by_key,
     to_key,
     unpack,
@@ -116,16 +116,15 @@ def _weigh(keys: Array, counts: Array, vocabulary: Vocabulary) -> pa.Table:
     """Each term's most telling columns, weighted by how much likelier the term makes them."""
     group, column = from_key(keys, WORD_BITS)
     _, view = from_key(group, _VIEW_BITS)
-    starts = run_starts(group)
-    total = np.repeat(np.add.reduceat(counts, starts), np.diff(starts, append=len(keys)))
+    starts, sizes = runs_of(group)
+    total = np.repeat(np.add.reduceat(counts, starts), sizes)
     usual = (vocabulary.count + 20.0) / vocabulary.count.sum()
     usual[0] = 0.04  # END, which the vocabulary does not count
     chance = usual.take(np.where(view == _NEXT, from_key(column, 1)[0], column), mode="clip")
     weight = np.where(view == _PARAGRAPHS, 1, np.sqrt(counts) * np.log1p(counts / total / chance))
     kept = largest_of_each(group, _KEPT[view[starts]], weight)
     group, column, weight = group[kept], column[kept], weight[kept]
-    starts = run_starts(group)
-    sizes = np.diff(starts, append=len(group))
+    starts, sizes = runs_of(group)
     weight /= np.repeat(np.sqrt(np.add.reduceat(weight**2, starts)), sizes)
     row, view = from_key(group[starts], _VIEW_BITS)
     return pa.table(
