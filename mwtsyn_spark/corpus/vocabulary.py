@@ -65,9 +65,8 @@ class Vocabulary:
             found = pc.match_substring_regex(table["word"], ending.pattern)
             habits[name] = found.to_numpy().astype(np.float32)
         shift, value = (table[name].to_numpy().view(np.uint64) for name in ("shift", "value"))
-        return cls(
-            lang, whole(table["key"]), whole(table["word"]), kind, count, shift, value, habits
-        )
+        keys, words = whole(table["key"]), whole(table["word"])
+        return cls(lang, keys, words, kind, count, shift, value, habits)
 
     def __len__(self) -> int:
         return len(self.kind)

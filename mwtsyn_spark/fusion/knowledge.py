@@ -79,9 +79,8 @@ class Space:
         """Each row's place in the pool, or -1. Row -1 has its entry too."""
         self.slot[knowledge.pool] = np.arange(len(knowledge.pool))
         near = knowledge.profiles["near"]
-        self._near = sparse.csr_array(
-            (near.data, near.indices, near.indptr), (len(terms), len(self.vocabulary))
-        )
+        shape = len(terms), len(self.vocabulary)
+        self._near = sparse.csr_array((near.data, near.indices, near.indptr), shape)
         # What all contexts have in common, from a sample: it would make every term look alike.
         sampled = self._near[knowledge.pool[::7]]
         self._usual_context = unit(sampled @ self.words.vectors).mean(axis=0)

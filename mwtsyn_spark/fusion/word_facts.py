@@ -84,8 +84,7 @@ def _slots(words: Array, termhood: Array, size: int) -> sparse.csr_array:
     slot = pa.array(others).dictionary_encode().indices.to_numpy()
     fillers = np.bincount(slot)
     weight = (0.2 + termhood[term]) / np.log1p(fillers[slot])
-    matrix = sparse.csr_array(
-        (weight.astype(np.float32), (words[term, place], slot)), (size, len(fillers))
-    )
+    cells = words[term, place], slot
+    matrix = sparse.csr_array((weight.astype(np.float32), cells), (size, len(fillers)))
     norms = np.sqrt(matrix.multiply(matrix).sum(axis=1)) + 0.1
     return (sparse.diags_array((1 / norms).astype(np.float32)) @ matrix).tocsr()

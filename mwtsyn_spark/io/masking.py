@@ -18,7 +18,8 @@ _LOGIN = re.compile(
 # Off the web, a question mark alone is a wildcard or part of a name.
 _QUERY = re.compile(
     r"""(?: (https?://[^\s?]*)\? | (://[^\n?]{0,999})\?[^\s=]+= )  # a typed path may have spaces
-    (?:[^\s&]*(?:\ [\w.-]+){0,5}&[\w-]+=)*\S*?(?=[.,:;)'"]*(?!\S))  # and so may a value""",
+    (?:(?:(?!,\ (?:line|row)\ \d)[^\n&]){0,99}&[^\s&=]+=)*  # and so may a value
+    \S*?(?=[.,:;)'"]*(?!\S))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _PARAMETER = re.compile(r"((;)|[?&#])(?P<name>[^?&;#=/]*)=(?P<value>(?(2)[^?&;#]*|[^&;#]*))")
@@ -26,13 +27,14 @@ _SECRET = re.compile(
     r"(?i:^x-(amz|goog)-|token|signature|passw|secret|credential|session|sessid|(api|access|auth|rl)key|authori[sz]"
     r"|(?<![a-z])(sig|key|pwd|pass|auth|jwt|otp|hmac)(?![a-z]))|[a-z](Sig|Key)(?![a-z])"
 )
-# These names also hold page numbers and short ids, so it takes a long value with a digit.
-_KEY = re.compile(r"(?i).([ctk]|code|ticket|hash|sid|nonce|invite|reset|verify)=(?=.*\d).{12}")
+_PAGE_ID = re.compile("^c?id|id$", re.IGNORECASE)
 _EMAIL = re.compile(
-    r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?!\dx\.)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![^\W_])"
+    r"[\w.+'%-]{0,63}[\w+-](?:@|%40)(?!\dx\.(?:png|jpe?g|gif|webp|svg))"  # logo@2x.png
+    r"(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![^\W_])"
 )
 _TOKEN = re.compile(r"[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
 _STREWN = re.compile(r"[a-z](?=[A-Z])|[a-zA-Z](?=\d)|(?<![%\d])\d+(?=[a-zA-Z])|[A-Z]{2}(?=[a-z])")
+_WORD = re.compile("[A-Z]?[a-z]{4,}")
 _SEGMENT = re.compile(r"(?<=[/=#])[\w.%+-]+")
 _ADDRESS_END = ".,:;!?)]>'\""
 _LONGEST_ADDRESS = 4000
@@ -50,11 +52,18 @@ def public_page(url: str) -> str:
     for found in reversed(list(_PARAMETER.finditer(url))):
         # A value can be another address, with parameters of its own.
         inner = _PARAMETER.finditer(unquote(found["value"]))
-        names = (unquote(each["name"]) for each in (found, *inner))
-        if _KEY.match(found[0]) or any(map(_SECRET.search, names)) or _EMAIL.search(found["value"]):
+        if any(map(_grants_access, (found, *inner))) or _EMAIL.search(found["value"]):
             rest = url[found.end() :]
             url = url[: found.start()] + (found[1] + rest[1:] if rest.startswith("&") else rest)
     return _EMAIL.sub(_mask_email, url) if "@" in url or "%40" in url else url
+
+
+def _grants_access(parameter: re.Match[str]) -> bool:
+    name, value = unquote(parameter["name"]), parameter["value"]
+    if name.lower() == "sid":  # a session, or a story's number
+        return not value.isdecimal() or len(value) > 9
+    # A long id is a page's address, and any other such value a key to it.
+    return bool(_SECRET.search(name)) or (_is_token(value) and not _PAGE_ID.search(name))
 
 
 def public_text(text: str) -> str:
@@ -77,8 +86,9 @@ def _public_word(word: str) -> str:
 def _is_token(text: str) -> bool:
     """Long, and with its digits or capitals strewn as in no word, date or slug."""
     runs = _TOKEN.findall(text)
-    is_strewn = len(text) >= 16 and not text.islower()
-    is_strewn = is_strewn and len(_STREWN.findall(unquote(text))) >= max(4, len(text) / 5)
+    is_wordy = len("".join(_WORD.findall(text))) > 0.75 * sum(map(str.isalnum, text))
+    is_strewn = len(text) >= 16 and len(_STREWN.findall(unquote(text))) >= 3
+    is_strewn = is_strewn and not text.islower() and not is_wordy
     return is_strewn or any(not run.isalpha() and not run.isdigit() for run in runs)
 
 

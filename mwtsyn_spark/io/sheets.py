@@ -18,7 +18,7 @@ _FORMULA = r'(?="*[=+\-@])'
 _UNGUARDED, _GUARDED = re.compile(f"(^|;){_FORMULA}"), re.compile(f"(^|;)'{_FORMULA}")
 # The comma of "1,25-dihydroxyvitamin D" parts no cells.
 _SEPARATORS = {"\t": "\t", ";": ";", "|": r"\|", ",": r"(?<!\d),|,(?!\d)"}
-_REMARKS = ("#", "sep=", "```")
+_REMARK = re.compile(r"#|sep=|\s*(#\s|```)", re.IGNORECASE)  # " #1 diabetes" is a term
 _LONGEST_LINE = 20_000
 TITLE_ROWS = 30
 
@@ -44,10 +44,8 @@ def typed_rows(data: bytes, name: str) -> list[Row]:
     """A list that may be typed by hand, with no header to go by. Of a workbook, the first sheet."""
     if is_workbook(data):
         return list(_workbook(data, name)[0])
-    lines = [
-        "" if line.lower().startswith(_REMARKS) else line
-        for line in io.StringIO(decode(data, name), newline=None)
-    ]
+    text = io.StringIO(decode(data, name), newline=None)
+    lines = ["" if _REMARK.match(line) else line for line in text]
     for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{name}, line {number} is far too long: is this a list of terms?")

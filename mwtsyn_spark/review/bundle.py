@@ -142,9 +142,8 @@ def _page(blocks: dict[str, Any]) -> bytes:
         )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = Template(read("report.html"))
-    return page.substitute(
-        style=read("report.css"), script=script, digest=digest, data=data, seal=seals.PLACE
-    ).encode()
+    parts = {"style": read("report.css"), "script": script, "digest": digest, "data": data}
+    return page.substitute(parts, seal=seals.PLACE).encode()
 
 
 def _pack(block: Any) -> str:

@@ -61,7 +61,7 @@ def check_scope(
     """
     if not latest or not (causes := _narrowing(latest, config, listed)):
         return None
-    cause, loss = causes[0], "confident pairs that cannot be counted, as its tables are damaged"
+    loss = "confident pairs that cannot be counted, as its tables are damaged"
     share = 1 - listed / max(sum(latest.manifest["counts"]["queries"].values()), 1)
     for run in latest.lineage():  # if one is damaged, the one before it is the best guess
         with suppress(DamagedTable):
@@ -70,14 +70,15 @@ def check_scope(
             too_low = set(pairs) - thesaurus.confident_within(config.ranking.top).keys()
             ranks = "fusion" in config.ranking.methods and config.lang == run.lang
             asked = set(queried(run)) if ranks and pairs else set()
-            if not (lost := [p for p in pairs if p in too_low or asked.isdisjoint(p)]):
+            causes = [cause for cause in causes if too_low or not cause.startswith("--top")]
+            lost = [p for p in pairs if p in too_low or asked.isdisjoint(p)]
+            if not causes or not lost:
                 return None
-            cause = causes[-1] if too_low else cause
             some = "; ".join(" = ".join(map(thesaurus.names.__getitem__, p)) for p in lost[:3])
             loss = f"{len(lost):,} of the {len(pairs):,} confident pairs of run {run.id} ({some})"
             share = len(lost) / len(pairs)
             break
-    is_edit = cause == "--queries" and "queries" in latest.manifest["inputs"]
+    is_edit = (cause := causes[0]) == "--queries" and "queries" in latest.manifest["inputs"]
     if not config.thesaurus.allow_loss and not (is_edit and share <= _EDITED_LIST):
         raise InputError(
             f"With {cause}, the thesaurus would lose {loss}. Nothing was published. Use another "
@@ -87,13 +88,13 @@ def check_scope(
 
 
 def _narrowing(latest: Run, config: Config, listed: int) -> list[str]:
-    """The options that might lose pairs, with `--top` last."""
+    """The options that might lose pairs, the gravest first."""
     before, now = latest.manifest["settings"]["ranking"], config.ranking
     causes = {
         f"--lang {config.lang}": config.lang != latest.lang,
         "--methods without fusion": "fusion" not in now.methods,
+        f"--top {now.top}": now.top < before["top"],
         "--queries" if listed else "no --queries": listed or "queries" in latest.manifest["inputs"],
         f"ranking.max_queries={now.max_queries}": now.max_queries < before["max_queries"],
-        f"--top {now.top}": now.top < before["top"],
     }
     return [cause for cause, applies in causes.items() if applies and "fusion" in before["methods"]]

@@ -25,9 +25,8 @@ class Terms:
     @classmethod
     def from_table(cls, table: pa.Table) -> "Terms":
         table = in_order(table)
-        ids, frequency, termhood = (
-            table[n].to_numpy() for n in ("term_id", "frequency", "termhood")
-        )
+        numbers = table.select(["term_id", "frequency", "termhood"])
+        ids, frequency, termhood = (column.to_numpy() for column in numbers.columns)
         return cls(ids, whole(table["term"]), frequency, termhood, pad(table["word_ids"]))
 
     def __len__(self) -> int:

@@ -78,8 +78,8 @@ def identify(
             is_new_to_it = (name, frozenset(terms)) not in has_been
             # One term in common may be another sense of it, as with an ambiguous acronym.
             if shared > 1 or not is_new_to_it:
-                closeness = differing > 0, is_new_to_it, -shared, name not in current, differing
-                claims.append((closeness, age, name, at))
+                closeness = differing > 0, shared < 2, is_new_to_it, -shared
+                claims.append((closeness, name not in current, differing, age, name, at))
     ids: dict[int, str] = {}
     taken = set()
     for *_, name, at in sorted(claims):

@@ -55,9 +55,8 @@ class Thesaurus:
     ) -> None:
         settings = run.manifest["settings"]["thesaurus"]
         self.run, self.max_size = run, settings["max_concept_size"]
-        self.min_confidence = (
-            settings["min_confidence"] if min_confidence is None else min_confidence
-        )
+        usual = settings["min_confidence"]
+        self.min_confidence = usual if min_confidence is None else min_confidence
         newest = standing(decisions, run.lang).values()
         self.ids = resolve(run, spellings(newest))
         """Of the spellings that decisions use."""

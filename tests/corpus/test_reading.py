@@ -84,7 +84,10 @@ def test_a_file_that_mixes_encodings_is_read_in_one(read):
     [
         ("utf-8", "utf-8", b"<!-- \xa9 -->"),
         ("utf-8", "cp1252", b""),
+        ("utf-8", "cp1252", "SOCIÉTÉ\xa0:".encode("cp1252")),  # which ends as UTF-8 might
         ("latin1", "cp1252", bytes(99)),
+        ("", "cp1252", bytes(99)),
+        ("", "utf-8", bytes(99)),
     ],
 )
 def test_a_page_is_read_as_declared_if_its_bytes_agree(declared, encoding, ending):

@@ -106,3 +106,13 @@ def test_a_lower_top_that_loses_nothing_does_not_forbid_an_edit(tmp_path):
     latest = publish(tmp_path, lists={"queries": "all.txt"})
     notice = scope(latest, ["wind farm", "VAWT"], load(None, {"ranking.top": 5}))
     assert notice.startswith("With --queries, the thesaurus loses 1 of the 3")
+
+
+def test_the_gravest_option_is_named_and_a_lower_top_is_no_edit_of_a_damaged_run(tmp_path):
+    latest = publish(tmp_path, lists={"queries": "all.txt"})
+    terms = ["wind farm", "rotor blade", "VAWT", "noise level"]
+    with pytest.raises(InputError, match="With --lang fr"):
+        scope(latest, terms, load(None, {"lang": "fr", "ranking.top": 1}))
+    shutil.rmtree(latest.path("candidates"))
+    with pytest.raises(InputError, match="With --top 1"):
+        scope(Run.open(tmp_path), terms, load(None, {"ranking.top": 1}))

@@ -82,7 +82,11 @@ def test_a_stray_quote_swallows_nothing(saved):
 
 
 def test_an_indented_hash_is_a_term_and_a_message_counts_lines(saved):
-    assert read_terms(saved(" #1 diabetes\nwind farm\n")) == ["#1 diabetes", "wind farm"]
+    listed = saved(" #1 diabetes\n  # old terms\nwind farm\n")
+    assert read_terms(listed) == [
+        "#1 diabetes",
+        "wind farm",
+    ]
     with pytest.raises(InputError, match="line 4: 'lone'"):
         read_pairs(saved('a b\tc d\n"e\nf"\tg h\nlone\nx y\tz\n'))
 

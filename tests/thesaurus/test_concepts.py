@@ -130,3 +130,9 @@ def test_a_concept_that_splits_for_a_night_comes_back_under_its_id(tmp_path, mis
 def test_a_concept_that_returns_to_its_first_members_keeps_its_id(tmp_path):
     nights = ["mast tower", "mast tower pylon", "mast pylon", "mast tower"]
     assert len({id for n in nights for id in concepts(publish(tmp_path, family(*n.split())))}) == 1
+
+
+def test_a_concept_that_returns_takes_no_id_from_one_that_stayed():
+    history = [("c1", [1, 2]), ("c1", [1, 2, 3]), ("c1", [1, 3])]
+    returned, stayed = concept_ids.identify([[1, 2], [1, 3, 4]], history, {"c1"})
+    assert stayed == "c1" != returned

@@ -37,9 +37,10 @@ def read_html(data: bytes, url: str | None = None, content_type: str = "") -> Do
     """The main text, without menus, footers and scripts."""
     declared = _CHARSET.search(content_type + " " + data[:2048].decode("latin-1"))
     charset = declared and map_encoding_to_html5(declared[1])
-    # A page that says it is in UTF-8 is believed if any accent bears that out, despite stray bytes.
-    if charset and charset.startswith("utf"):
-        charset = None if data.decode(errors="ignore").isascii() else "utf-8"
+    # A page is in UTF-8 if most of its accents are, despite stray bytes.
+    if not charset or charset.startswith("utf"):
+        accents = re.sub(rb"[\0-\x7f]+", b" ", data).decode(errors="replace").replace(" ", "")
+        charset = "utf-8" if 2 * accents.count("\ufffd") < len(accents) else "cp1252"
     tree = HTMLTree.parse(decoded(data, charset))
     text = extract_plain_text(
         tree, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE

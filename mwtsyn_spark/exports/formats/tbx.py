@@ -34,9 +34,8 @@ def _entry(concept: Concept, lang: str) -> Any:
 def _term(member: Member, concept: Concept) -> Any:
     term = member.term
     status = "preferredTerm" if member is concept.members[0] else "admittedTerm"
-    section = E.termSec(
-        E.term(printable(term.text)), E.termNote(f"{status}-admn-sts", type="administrativeStatus")
-    )
+    section = E.termSec(E.term(printable(term.text)))
+    section.append(E.termNote(f"{status}-admn-sts", type="administrativeStatus"))
     if member.is_acronym:
         section.append(E.termNote("acronym", type="termType"))
     for example in term.examples[:1]:

@@ -61,9 +61,8 @@ def find_profiles(
         keys, counts = (column.to_numpy() for column in parts["counts"].columns)
         return _weigh(*sum_by_key(keys, counts), shared.value[2])
 
-    return kernels.exchange(
-        sentences.select("paragraph", "words"), scatter, gather, PROFILES, buckets, 6 << 20
-    )
+    needed = sentences.select("paragraph", "words")
+    return kernels.exchange(needed, scatter, gather, PROFILES, buckets, 6 << 20)
 
 
 def profile_matrices(table: pa.Table, terms: int) -> dict[str, sparse.csr_array]:
@@ -74,9 +73,8 @@ def profile_matrices(table: pa.Table, terms: int) -> dict[str, sparse.csr_array]
         sizes = np.zeros(terms, np.int64)
         sizes[rows["row"].to_numpy()] = pc.binary_length(rows["columns"]).to_numpy() // 4
         weights, columns = unpack(rows["weights"], np.float32), unpack(rows["columns"], np.int32)
-        matrices[name] = sparse.csr_array(
-            (weights, columns, offsets(sizes).astype(np.int32)), (terms, 1 << WORD_BITS)
-        )
+        edges = offsets(sizes).astype(np.int32)
+        matrices[name] = sparse.csr_array((weights, columns, edges), (terms, 1 << WORD_BITS))
     return matrices
 
 
