@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from mwtsyn_spark import export, report, train
 from mwtsyn_spark.config import load
 from mwtsyn_spark.io.locations import several
 from mwtsyn_spark.spark.progress import Progress
@@ -146,3 +147,12 @@ def _tables(pairs, lang, method, sentence, source):
         "queries": pa.Table.from_pylist(queries, schemas.QUERIES),
         "candidates": pa.Table.from_pylist(candidates, schemas.CANDIDATES),
     }
+
+
+def writers(out, file):
+    """Each command that takes --to, ready to write this file."""
+    return (
+        lambda: export(out, "solr", file),
+        lambda: report(out, file),
+        lambda: train("absent.toml", out, file),
+    )

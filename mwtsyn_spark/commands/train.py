@@ -14,11 +14,11 @@ from mwtsyn_spark.config import Config, Lang, Section, load, read_toml
 from mwtsyn_spark.corpus.sources import list_files
 from mwtsyn_spark.evaluation.examples import Lists, examples, grade, read_verdicts
 from mwtsyn_spark.evaluation.seen import marks
-from mwtsyn_spark.exports import seals, targets
+from mwtsyn_spark.exports import targets
 from mwtsyn_spark.exports.targets import Exported
 from mwtsyn_spark.fusion import learning, model, model_files
 from mwtsyn_spark.fusion.ranker import Examiner
-from mwtsyn_spark.io import locations
+from mwtsyn_spark.io import locations, seals
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.io.locations import Location
 from mwtsyn_spark.spark.progress import Progress

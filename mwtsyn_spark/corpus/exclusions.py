@@ -6,14 +6,16 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from mwtsyn_spark.corpus.documents import Reason
+from mwtsyn_spark.io import seals
 from mwtsyn_spark.io.errors import InputError
+from mwtsyn_spark.store import claims, runs
 
 # A corpus may have its own `train` or `decisions` folder. Our `train` is a link into `runs`.
 OUTPUT_PARTS = re.compile(
     r"(tables|runs|concept-ids|\.?(latest|grid)(\.json)?|\.?train\.json|\.train"
     r"|decisions/\d{8}T[\w.-]+\.parquet)(\.\w+\.tmp)?(/|$)"
 )
-_RUN = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]{6}|[0-9a-f]{32}\.claims")
+_RUN = re.compile(f"{runs.RUN_ID.pattern}|{claims.JOB.pattern}")
 _NAMES = {
     Reason.BOOKKEEPING: re.compile(
         r"_(SUCCESS|temporary|(common_|spark_)?metadata|delta_log|(started|committed)_\w+)"
@@ -35,14 +37,13 @@ _EXPORT = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_SEAL = re.compile("mwtsyn-checksum-[0-9a-f]{16}")
 
 Listing = Callable[[str], Collection[str]]
 """The names in a folder."""
 
 
 def is_export(head: str) -> bool:
-    return bool(_EXPORT.match(head) or _SEAL.search(head[:2000]))
+    return bool(_EXPORT.match(head) or seals.SEAL.search(head[:2000].encode()))
 
 
 class Exclusions:

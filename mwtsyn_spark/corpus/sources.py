@@ -97,9 +97,12 @@ def _real(location: locations.Location) -> str:
 
 
 def is_path_list(head: str) -> bool:
-    lines = [line.strip() for line in head[:20_000].splitlines()[:20]]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    return bool(lines) and all(map(_ARCHIVE.fullmatch, lines))
+    paths = _paths(head[:20_000].splitlines()[:20])
+    return bool(paths) and all(map(_ARCHIVE.fullmatch, paths))
+
+
+def _paths(lines: list[str]) -> list[str]:
+    return [line for line in map(str.strip, lines) if line and not line.startswith("#")]
 
 
 def _expand(name: str, output: str, base_url: str | None) -> Iterator[SourceFile]:
@@ -237,8 +240,7 @@ def _listed(file: SourceFile, base_url: str | None) -> list[SourceFile]:
         data = stream.read(_LONGEST_LIST + 1)
     if len(data) > _LONGEST_LIST:
         raise InputError(f"{file.name} is over {_LONGEST_LIST >> 20} MB: too long for a path list.")
-    paths = [line.strip() for line in decoded(data).splitlines()]
-    paths = [path for path in paths if path and not path.startswith("#")]
+    paths = _paths(decoded(data).splitlines())
     if not base_url and not all("://" in path for path in paths):
         raise InputError(
             f"{file.name} is a list of paths, not an archive. Say what they are relative to, "

@@ -4,9 +4,8 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.unsealed import is_as_released
-from mwtsyn_spark.io import locations
+from mwtsyn_spark.io import locations, seals
 from mwtsyn_spark.io.errors import InputError, cannot
 from mwtsyn_spark.io.locations import Location
 from mwtsyn_spark.io.masking import public

@@ -11,6 +11,7 @@ from mwtsyn_spark.arrays import Array
 from mwtsyn_spark.languages.language import language
 from mwtsyn_spark.text.characters import unaccent
 
+_MARKED = re.compile(r".[A-Z]|[A-Z]\D?\d|^[A-Z]..?$")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"'s\b")
 _PLURAL = re.compile(r"(?<=[A-Z])s\b")
@@ -37,7 +38,7 @@ def has_own_short_form(short: str, long: str) -> bool:
 
 @lru_cache(1 << 16)
 def _short_forms(text: str) -> frozenset[str]:
-    marked = filter(re.compile(r".[A-Z]|[A-Z]\D?\d|^[A-Z]..?$").search, re.findall(r"\w+", text))
+    marked = filter(_MARKED.search, re.findall(r"\w+", text))
     return frozenset(part for word in marked for part in _words(word))
 
 

@@ -85,11 +85,11 @@ def _public_word(word: str) -> str:
 
 def _is_token(text: str) -> bool:
     """Long, and with its digits or capitals strewn as in no word, date or slug."""
-    runs = _TOKEN.findall(text)
+    if len(text) < 16:
+        return False
     is_wordy = len("".join(_WORD.findall(text))) > 0.75 * sum(map(str.isalnum, text))
-    is_strewn = len(text) >= 16 and len(_STREWN.findall(unquote(text))) >= 3
-    is_strewn = is_strewn and not text.islower() and not is_wordy
-    return is_strewn or any(not run.isalpha() and not run.isdigit() for run in runs)
+    is_strewn = len(_STREWN.findall(unquote(text))) >= 3 and not text.islower() and not is_wordy
+    return is_strewn or any(not run.isalpha() and not run.isdigit() for run in _TOKEN.findall(text))
 
 
 def _mask_email(found: re.Match[str]) -> str:

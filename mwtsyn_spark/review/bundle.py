@@ -17,8 +17,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.suggestions import suggestions
+from mwtsyn_spark.io import seals
 from mwtsyn_spark.io.masking import public
 from mwtsyn_spark.review.overview import new_pairs, overview
 from mwtsyn_spark.store.runs import Run

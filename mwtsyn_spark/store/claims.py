@@ -12,8 +12,8 @@ from contextlib import suppress
 from mwtsyn_spark.io import locations
 from mwtsyn_spark.store.manifests import JOBS
 
-_JOB = re.compile(r"[0-9a-f]{32}\.claims")
-FILES = rf"{_JOB.pattern}(\.({'|'.join(JOBS)}))?"
+JOB = re.compile(r"[0-9a-f]{32}\.claims")
+FILES = rf"{JOB.pattern}(\.({'|'.join(JOBS)}))?"
 
 
 class Claims:
@@ -52,6 +52,5 @@ class Claims:
             locations.remove(file)
 
     def _under_way(self) -> set[str]:
-        return {
-            entry.name for entry in locations.entries(self._folder) if _JOB.fullmatch(entry.name)
-        }
+        names = (entry.name for entry in locations.entries(self._folder))
+        return set(filter(JOB.fullmatch, names))

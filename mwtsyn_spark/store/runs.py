@@ -15,7 +15,7 @@ from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.store import manifests
 from mwtsyn_spark.store.quotations import masked
 
-_RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]{6}")
+RUN_ID = re.compile(r"\d{8}T\d{6}\.\d{3}Z-[0-9a-f]{6}")
 _THESAURUS_TABLES = ("candidates", "queries", "terms", "term_counts", "concepts", "decisions")
 
 
@@ -136,7 +136,7 @@ def published(root: str, job: str) -> Run | None:
 def run_ids(root: str) -> list[str]:
     """The folders under runs/, oldest first."""
     names = (entry.name for entry in locations.entries(f"{root}/runs"))
-    return sorted(filter(_RUN_ID.fullmatch, names))
+    return sorted(filter(RUN_ID.fullmatch, names))
 
 
 def kept_run(root: str, run_id: str) -> Run | None:

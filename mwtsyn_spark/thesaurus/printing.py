@@ -28,9 +28,8 @@ def training_note(metrics: Mapping[str, Any]) -> str | None:
         return "Too high if its model was trained on these pairs, which is not recorded"
     if not seen:
         return None
-    rest = (
-        "" if metrics["map_unseen"] is None else f" (MAP {metrics['map_unseen']:.1f} on the rest)"
-    )
+    unseen = metrics["map_unseen"]
+    rest = "" if unseen is None else f" (MAP {unseen:.1f} on the rest)"
     return f"Too high: its model was trained on the pairs of {seen:,} of these queries{rest}"
 
 

@@ -5,7 +5,16 @@ import sys
 
 import openpyxl
 import pytest
-from made_runs import HOSTILE, WIND, Pair, concepts, publish, read_decisions, write_decisions
+from made_runs import (
+    HOSTILE,
+    WIND,
+    Pair,
+    concepts,
+    publish,
+    read_decisions,
+    write_decisions,
+    writers,
+)
 from validators import (
     fill_in,
     groups,
@@ -16,10 +25,9 @@ from validators import (
     validate_tbx,
 )
 
-from mwtsyn_spark import InputError, export, report
+from mwtsyn_spark import InputError, export
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.commands.export import FORMATS
-from mwtsyn_spark.commands.train import train
 from mwtsyn_spark.exports.formats import elasticsearch
 from mwtsyn_spark.io import locations, web
 from mwtsyn_spark.thesaurus.printing import printable
@@ -214,11 +222,7 @@ def test_no_command_overwrites_decisions(out, write, format, word):
     file = write(out, format)
     fill_in(file, word)
     before = file.read_bytes()
-    for command in (
-        lambda: export(out, "solr", file),
-        lambda: report(out, file),
-        lambda: train("absent.toml", out, file),
-    ):
+    for command in writers(out, file):
         with pytest.raises(InputError, match="holds decisions"):
             command()
     assert file.read_bytes() == before

@@ -5,9 +5,9 @@ import os
 
 import openpyxl
 import pytest
-from made_runs import WIND, publish
+from made_runs import WIND, publish, writers
 
-from mwtsyn_spark import InputError, export, report, train
+from mwtsyn_spark import InputError, export, report
 from mwtsyn_spark.cli import main
 from mwtsyn_spark.commands.export import FORMATS
 
@@ -43,11 +43,7 @@ def test_our_file_is_replaced_until_someone_edits_it(tmp_path, format):
 def test_no_command_replaces_another_programs_file_unless_told(tmp_path, content):
     out, file = publish(tmp_path / "out").output, tmp_path / "synonyms.txt"
     file.write_bytes(content)
-    for command in (
-        lambda: export(out, "solr", file),
-        lambda: report(out, file),
-        lambda: train("absent.toml", out, file),
-    ):
+    for command in writers(out, file):
         with pytest.raises(InputError, match="not written by mwtsyn"):
             command()
     assert file.read_bytes() == content

@@ -3,9 +3,9 @@
 import csv
 import io
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.exporter import Exported, Request
 from mwtsyn_spark.exports.spreadsheets import COLUMNS, Row, export_pairs
+from mwtsyn_spark.io import seals
 from mwtsyn_spark.io.sheets import as_text
 
 OPTIONS = ("top", "method")

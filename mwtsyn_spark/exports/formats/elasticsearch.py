@@ -2,9 +2,9 @@
 
 import json
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.exporter import Exported, Request
 from mwtsyn_spark.exports.search_rules import rules
+from mwtsyn_spark.io import seals
 from mwtsyn_spark.io.errors import InputError
 
 MAX_SET = 10_000

@@ -4,8 +4,8 @@ import re
 
 from rdflib import RDF, SKOS, Graph, Literal, URIRef
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.exporter import Exported, Request
+from mwtsyn_spark.io import seals
 from mwtsyn_spark.io.errors import InputError
 from mwtsyn_spark.thesaurus.printing import printable
 from mwtsyn_spark.thesaurus.synonyms import Concept

@@ -1,8 +1,8 @@
 """A synonyms file for Solr, or for Elasticsearch's `synonyms_path`."""
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.exporter import Exported, Request
 from mwtsyn_spark.exports.search_rules import rules
+from mwtsyn_spark.io import seals
 
 
 def write(request: Request) -> Exported:

@@ -5,8 +5,8 @@ from typing import Any
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.exporter import Exported, Request
+from mwtsyn_spark.io import seals
 from mwtsyn_spark.thesaurus.printing import printable, short_source
 from mwtsyn_spark.thesaurus.synonyms import Concept, Member
 

@@ -5,9 +5,9 @@ import zipfile
 
 import xlsxwriter
 
-from mwtsyn_spark.exports import seals
 from mwtsyn_spark.exports.exporter import Exported, Request
 from mwtsyn_spark.exports.spreadsheets import COLUMNS, MAX_ROWS, Row, export_pairs
+from mwtsyn_spark.io import seals
 
 OPTIONS = ("top", "method")
 
